@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import enum
 import re
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import accumulate
-from typing import NamedTuple
+from functools import cached_property, partial
+from itertools import accumulate, chain, compress, count
+from typing import NamedTuple, TypeVar
+
+Answer = TypeVar("Answer")
 
 HEADER_ROW = -1
 """The row of the record that holds a file's own strings, such as its column names."""
@@ -67,7 +70,8 @@ class Record:
     row: int
     id: str | None = field(repr=False)
     """As the corpus gives it, so it may be sensitive: tables take ids from `Batch.safe_ids`."""
-    fields: list[Field] = field(repr=False)
+    fields: Sequence[Field] = field(repr=False)
+    """Records of one shape may share this, and a `Batch` then looks at it only once."""
     texts: list[str] = field(repr=False)
     """One string per entry of `fields`. It may hold lone surrogates."""
     pictures: Sequence[Picture] = field(default=(), repr=False)
@@ -76,33 +80,22 @@ class Record:
 
     def value_of(self, names: frozenset[str]) -> str | None:
         """The outermost filled value under one of these lower-case keys. A deeper one may describe a link."""
-        value, depth = None, 0
-        for part, place in enumerate(self.fields):
-            if place.name in names and (text := self.texts[part]) and place.role is not Role.NAME:
-                if not (dots := place.path.count(".")):
-                    return text
-                if value is None or dots < depth:
-                    value, depth = text, dots
-        return value
+        return _first_filled(self.texts, _parts_named(names, self.fields))
 
     @property
     def url(self) -> str | None:
         """The page that the record came from. Dolma gives it as the id."""
-        return self.value_of(_URL_NAMES) or (
-            self.id if self.id and self.id.startswith(("http://", "https://")) else None
-        )
+        return self.value_of(_URL_NAMES) or _if_url(self.id)
 
     @property
     def domain(self) -> str | None:
         """The host name of the record's URL. An IP address is no domain."""
-        host = (url := self.url) and _HOST.match(url)
-        return host[1].lower().rstrip(".") if host and not host[1][-1].isdigit() else None
+        return (url := self.url) and _domain_of(url)
 
     @property
     def language(self) -> str | None:
         """The declared language's code as the corpus spells it, two letters or three, in lower case."""
-        code = (declared := self.value_of(_LANGUAGE_NAMES)) and _LANGUAGE_CODE.match(declared)
-        return code[1].lower() if code else None
+        return (declared := self.value_of(_LANGUAGE_NAMES)) and _language_code(declared)
 
     @property
     def body(self) -> str:
@@ -110,6 +103,33 @@ class Record:
         prose = [(f.name, text) for f, text in zip(self.fields, self.texts, strict=True) if f.role is Role.TEXT]
         named = dict.fromkeys(text for name, text in prose if name in BODY_NAMES)
         return "\n".join(named) if named else max((text for _, text in prose), key=len, default="")
+
+
+def _parts_named(names: frozenset[str], fields: Sequence[Field]) -> list[int]:
+    """The outermost first."""
+    parts = [part for part, place in enumerate(fields) if place.name in names and place.role is not Role.NAME]
+    return sorted(parts, key=lambda part: fields[part].path.count(".")) if len(parts) > 1 else parts
+
+
+def _first_filled(texts: list[str], parts: list[int]) -> str | None:
+    for part in parts:
+        if texts[part]:
+            return texts[part]
+    return None
+
+
+def _if_url(id: str | None) -> str | None:
+    return id if id and id.startswith(("http://", "https://")) else None
+
+
+def _domain_of(url: str) -> str | None:
+    host = _HOST.match(url)
+    return host[1].lower().rstrip(".") if host and not host[1][-1].isdigit() else None
+
+
+def _language_code(declared: str) -> str | None:
+    code = _LANGUAGE_CODE.match(declared)
+    return code[1].lower() if code else None
 
 
 class Broken(NamedTuple):
@@ -135,8 +155,14 @@ class Batch:
 
     def __init__(self, records: Sequence[Record]) -> None:
         self.records = records
-        self.texts = [text for record in records for text in record.texts]
-        self.fields = [place for record in records for place in record.fields]
+        texts = [record.texts for record in records]
+        self.texts = list(chain.from_iterable(texts))
+        self.first_indexes = list(accumulate(map(len, texts), initial=0))
+        """By record position, the index of its first string; one more entry closes the last record."""
+        self._shapes = [record.fields for record in records]
+        self.fields = list(chain.from_iterable(self._shapes))
+        self._distinct_shapes = dict(zip(map(id, self._shapes), self._shapes, strict=True))
+        self.distinct_fields = set(chain.from_iterable(self._distinct_shapes.values()))
         self.safe_ids: dict[int, str] = {}
         """By row, the id that tables may hold. The scan step fills it."""
 
@@ -148,8 +174,11 @@ class Batch:
 
     @cached_property
     def _encoded(self) -> tuple[bytes, list[int]]:
-        pieces = [text.encode("utf-8", "surrogatepass") for text in self.texts]
-        starts = list(accumulate((len(piece) + 1 for piece in pieces), initial=1))
+        try:
+            pieces = list(map(str.encode, self.texts))
+        except UnicodeEncodeError:
+            pieces = [text.encode("utf-8", "surrogatepass") for text in self.texts]
+        starts = list(accumulate(map((1).__add__, map(len, pieces)), initial=1))
         return b"\0".join([b"", *pieces, b""]), starts
 
     @property
@@ -162,17 +191,37 @@ class Batch:
         """String `i` is `utf8[starts[i] : starts[i + 1] - 1]`."""
         return self._encoded[1]
 
-    @cached_property
-    def owners(self) -> list[int]:
-        """By string index, the position of its record in `records`."""
-        return [position for position, record in enumerate(self.records) for _ in record.texts]
-
-    @cached_property
-    def first_indexes(self) -> list[int]:
-        """By record position, the index of its first string; one more entry closes the last record."""
-        return list(accumulate((len(record.texts) for record in self.records), initial=0))
+    def owner(self, index: int) -> int:
+        """The position in `records` of a string's record."""
+        return bisect_right(self.first_indexes, index) - 1
 
     def locate(self, index: int) -> tuple[Record, int]:
         """A string's record, and its part number there."""
-        position = self.owners[index]
+        position = self.owner(index)
         return self.records[position], index - self.first_indexes[position]
+
+    def mask(self, wanted: Callable[[Field], object]) -> Iterator[bool]:
+        """By string index, whether its field is wanted. Each distinct field is asked about once."""
+        chosen = set(filter(wanted, self.distinct_fields))
+        return chain.from_iterable(self._by_shape(lambda fields: list(map(chosen.__contains__, fields))))
+
+    def indexes(self, wanted: Callable[[Field], object]) -> Iterator[int]:
+        """Of the strings whose field is wanted."""
+        return compress(count(), self.mask(wanted) if any(map(wanted, self.distinct_fields)) else ())
+
+    def domains(self) -> list[str | None]:
+        """Each record's `domain`."""
+        urls = (url or _if_url(record.id) for record, url in zip(self.records, self._values(_URL_NAMES), strict=True))
+        return [url and _domain_of(url) for url in urls]
+
+    def languages(self) -> list[str | None]:
+        """Each record's `language`."""
+        return [declared and _language_code(declared) for declared in self._values(_LANGUAGE_NAMES)]
+
+    def _values(self, names: frozenset[str]) -> list[str | None]:
+        holders = zip(self.records, self._by_shape(partial(_parts_named, names)), strict=True)
+        return [_first_filled(record.texts, parts) if parts else None for record, parts in holders]
+
+    def _by_shape(self, question: Callable[[Sequence[Field]], Answer]) -> Iterator[Answer]:
+        answers = {key: question(fields) for key, fields in self._distinct_shapes.items()}
+        return map(answers.__getitem__, map(id, self._shapes))

@@ -42,10 +42,8 @@ class Matcher:
         if not self._texts:
             return []
         # Prose also hides under names such as `modified`, and in keys.
-        wanted = [
-            place.role is Role.TEXT or len(text) > _LONGEST_NAME
-            for place, text in zip(batch.fields, batch.texts, strict=True)
-        ]
+        is_long = np.fromiter(map(len, batch.texts), np.int64, len(batch.texts)) > _LONGEST_NAME
+        wanted = is_long | np.fromiter(batch.mask(lambda place: place.role is Role.TEXT), bool, len(batch.texts))
         words = Words.of_batch(batch, wanted)
         return strongest(hit for search in self._texts for hit in search.find(batch, words))
 

@@ -29,9 +29,9 @@ class Words(NamedTuple):
     """The byte after each word, counted from the start of its string."""
 
     @classmethod
-    def of_batch(cls, batch: Batch, wanted: Sequence[bool] | None = None) -> "Words":
+    def of_batch(cls, batch: Batch, wanted: NDArray[np.bool_] | None = None) -> "Words":
         """Strings that are not wanted have no words."""
-        chosen = np.ones(len(batch.texts), bool) if wanted is None else np.array(wanted, bool)
+        chosen = np.ones(len(batch.texts), bool) if wanted is None else wanted
         data, starts = np.frombuffer(batch.utf8, np.uint8), np.array(batch.starts, np.int64)
         # The densest text alternates a one-byte word with a two-byte one or a separator.
         hashes, ends = np.empty(len(data) * 2 // 3 + 2, np.uint64), np.empty(len(data) * 2 // 3 + 2, np.uint32)

@@ -39,25 +39,32 @@ _MAP_KEY = "(key)"
 
 def records_of(batch: pa.RecordBatch, first_row: int, prefix: str = "") -> list[Record | Broken]:
     """The batch's rows. `prefix` starts every field's path."""
-    records = [Record(first_row + offset, id, [], [], []) for offset, id in enumerate(_ids(batch))]
+    fields: list[list[Field]] = [[] for _ in range(batch.num_rows)]
+    records = [Record(first_row + offset, id, (), []) for offset, id in enumerate(_ids(batch))]
     broken: dict[int, Broken] = {}
 
     def collect(array: pa.Array, places: _Places) -> pa.Array:
+        field_at = {path: _field(array.type, path) for path in set(places.paths)}
         for offset, path, value in zip(places.rows, places.paths, _values(array, places), strict=True):
-            record = records[offset]
             if value is None:
                 continue
-            if isinstance(value, bytes) and looks_like_image(value):
-                record.pictures = [*record.pictures, Picture(path, value)]
-                continue
-            if isinstance(value, bytes) and len(value) > _LONGEST_OPAQUE_VALUE and not _is_text(value):
-                cause = f"the column {path.partition('.')[0]} holds bytes that are neither UTF-8 text nor an image"
-                broken[offset] = Broken(record.row, f"row {record.row}", cause)
-            record.fields.append(_field(array.type, path))
-            record.texts.append(_as_text(value))
+            record = records[offset]
+            if isinstance(value, bytes):
+                if looks_like_image(value):
+                    record.pictures = [*record.pictures, Picture(path, value)]
+                    continue
+                if len(value) > _LONGEST_OPAQUE_VALUE and not _is_text(value):
+                    cause = f"the column {path.partition('.')[0]} holds bytes that are neither UTF-8 text nor an image"
+                    broken[offset] = Broken(record.row, f"row {record.row}", cause)
+                value = _as_text(value)
+            fields[offset].append(field_at[path])
+            record.texts.append(value)
         return array
 
     _visit_columns(batch, prefix, collect)
+    shape: list[Field] = []
+    for record, own in zip(records, fields, strict=True):
+        record.fields = shape = shape if own == shape else own
     return [broken.get(offset, record) for offset, record in enumerate(records)]
 
 

@@ -12,10 +12,11 @@ _Change = Callable[[Field, str], str]
 
 
 def header_of(schema: pa.Schema) -> Record:
-    header = Record(HEADER_ROW, None, [], [])
+    fields: list[Field] = []
+    header = Record(HEADER_ROW, None, fields, [])
 
     def collect(place: Field, text: str) -> str:
-        header.fields.append(place)
+        fields.append(place)
         header.texts.append(text)
         return text
 

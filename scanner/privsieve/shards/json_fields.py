@@ -3,7 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain, compress, repeat
+from types import NoneType
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -14,6 +18,7 @@ from privsieve.shards.fields import join, name_field, number_field, number_text,
 
 _TOKEN = re.compile(rb'"[^"]*+"|true|false|-?Infinity|NaN|-?[0-9][0-9.eE+-]*+')
 _QUOTE = ord('"')
+_MOST_KEYS_OF_A_SHAPE = 64
 _TOO_DEEP = f"JSON nested deeper than the limit of {limits.MAX_NESTING} levels"
 
 
@@ -25,17 +30,71 @@ class _Members(dict[str, Any]):
         self.pairs = pairs
 
 
+class _Shape(NamedTuple):
+    """Of an object that holds only strings, nulls and numbers that are not read."""
+
+    fields: tuple[Field, ...]
+    is_text: tuple[bool, ...]
+    """For each key and each value in turn."""
+    numbers: int
+
+
+@lru_cache(maxsize=1024)
+def _shape_of(path: str, keys: tuple[str, ...], kinds: tuple[type, ...]) -> _Shape | None:
+    fields, is_text, numbers = [], [], 0
+    for key, kind in zip(keys, kinds, strict=True):
+        is_unread = kind in (int, float) and number_field(join(path, key)) is None
+        if kind is not str and kind is not NoneType and not is_unread:
+            return None
+        fields += [name_field(path), value_field(join(path, key))] if kind is str else [name_field(path)]
+        is_text += [True, kind is str]
+        numbers += is_unread
+    return _Shape(tuple(fields), tuple(is_text), numbers)
+
+
+def _flattened(value: Any, path: str) -> tuple[_Shape, list[str]] | None:
+    """Most objects are flat and alike, so their fields are worked out once and their strings taken in one step."""
+    if type(value) is not dict or len(value) > _MOST_KEYS_OF_A_SHAPE:
+        return None
+    shape = _shape_of(path, tuple(value), tuple(map(type, value.values())))
+    return shape and (shape, list(compress(chain.from_iterable(value.items()), shape.is_text)))
+
+
 class Parsed:
     """A JSON value, and its strings in the order they are written."""
 
-    __slots__ = ("_numbers_seen", "fields", "scanned_numbers", "texts", "value")
+    __slots__ = ("fields", "scanned_numbers", "texts", "value")
+    fields: Sequence[Field]
+    texts: list[str]
+    scanned_numbers: Sequence[int]
+    """Which of the value's numbers and booleans, counted in order, are among `texts`."""
 
     def __init__(self, value: Any, prefix: str) -> None:
         self.value = value
+        if flat := _flattened(value, prefix):
+            self.fields, self.texts, self.scanned_numbers = flat[0].fields, flat[1], ()
+        else:
+            walk = _Walk(value, prefix)
+            self.fields, self.texts, self.scanned_numbers = walk.fields, walk.texts, walk.scanned_numbers
+
+    @property
+    def id(self) -> str | None:
+        if isinstance(self.value, dict):
+            for key in ("id", "ID", "Id"):
+                if type(found := self.value.get(key)) in (str, int):
+                    return str(found)
+        return None
+
+
+class _Walk:
+    """Collects the strings of a value of any shape."""
+
+    __slots__ = ("_numbers_seen", "fields", "scanned_numbers", "texts")
+
+    def __init__(self, value: Any, prefix: str) -> None:
         self.fields: list[Field] = []
         self.texts: list[str] = []
         self.scanned_numbers: list[int] = []
-        """Which of the value's numbers and booleans, counted in order, are among `texts`."""
         self._numbers_seen = 0
         self._walk(value, prefix, 0)
 
@@ -56,6 +115,10 @@ class Parsed:
             raise UnreadableRecord(_TOO_DEEP)
         elif kind is list:
             self._walk_list(value, path, depth + 1)
+        elif depth and (flat := _flattened(value, path)):
+            self.fields += flat[0].fields
+            self.texts += flat[1]
+            self._numbers_seen += flat[0].numbers
         else:
             self._walk_members(value.pairs if kind is _Members else value.items(), path, depth + 1)
 
@@ -73,14 +136,6 @@ class Parsed:
             self.fields.append(key_field)
             self.texts.append(key)
             self._walk(item, join(path, key), depth)
-
-    @property
-    def id(self) -> str | None:
-        if isinstance(self.value, dict):
-            for key in ("id", "ID", "Id"):
-                if type(self.value.get(key)) in (str, int):
-                    return str(self.value[key])
-        return None
 
 
 def parse(raw: bytes, prefix: str = "") -> Parsed:
@@ -110,10 +165,11 @@ def explain(error: ValueError | RecursionError) -> str:
 
 def _hides_nothing(raw: bytes, parsed: Parsed) -> bool:
     """Whether the strings seen explain every quotation mark; a repeated key leaves some over."""
-    unexplained = raw.count(b'"') - 2 * (len(parsed.texts) - len(parsed.scanned_numbers))
+    # Deleting the marks finds them with memchr, in less than half the time that counting takes.
+    unexplained = len(raw) - len(raw.replace(b'"', b"")) - 2 * (len(parsed.texts) - len(parsed.scanned_numbers))
     if unexplained == 0:
         return True
-    return unexplained == sum(text.count('"') for text in parsed.texts) and b"\\u0022" not in raw
+    return unexplained == sum(map(str.count, parsed.texts, repeat('"'))) and b"\\u0022" not in raw
 
 
 def splice(raw: bytes, new_texts: Sequence[str], prefix: str = "") -> bytes:
@@ -148,5 +204,8 @@ def splice_parsed(raw: bytes, parsed: Parsed, new_texts: Sequence[str]) -> bytes
 
 def _spell(text: str, like: bytes) -> bytes:
     """A JSON string, escaped to ASCII only if the one it replaces was."""
+    if not like.isascii() or (text.isascii() and "\x7f" not in text):
+        with suppress(TypeError):  # a lone surrogate
+            return orjson.dumps(text)
     # `backslashreplace` writes a lone surrogate as the escape that JSON has for it.
     return json.dumps(text, ensure_ascii=like.isascii()).encode("utf-8", "backslashreplace")

@@ -40,19 +40,20 @@ class Sample(NamedTuple):
 def record_of(row: int, sample: Sample) -> Record | Broken:
     """Texts come in this order: the members' names without their last suffix, the members' texts, the rows' texts."""
     stems = _stems(sample)
-    record = Record(row, sample.id or None, [name_field("", "name")] * len(stems), stems, [])
+    places = [name_field("", "name")] * len(stems)
+    record = Record(row, sample.id or None, places, stems, [])
     for member in sample.members:
         try:
             fields, texts, pictures = _parts(member)
         except UnreadableRecord as error:
             return Broken(row, member.name, str(error))
-        record.fields += fields
+        places += fields
         record.texts += texts
         record.pictures = [*record.pictures, *pictures]
     for described in sample.rows:
         if isinstance(described, Broken):
             return described._replace(row=row)
-        record.fields += [field._replace(path=join("(table)", field.path)) for field in described.fields]
+        places += [field._replace(path=join("(table)", field.path)) for field in described.fields]
         record.texts += described.texts
         record.pictures = [*record.pictures, *described.pictures]
     return record
@@ -105,7 +106,7 @@ def _parts(member: Member) -> tuple[list[Field], list[str], list[Picture]]:
         return [], [], [Picture(path, member.content)]
     if suffix == ".json":
         parsed = json_fields.parse(member.content, path)
-        return parsed.fields, parsed.texts, []
+        return list(parsed.fields), parsed.texts, []
     if suffix in _MAY_LOOK_LIKE_TEXT or b"\0" in member.content:
         raise UnreadableRecord(_UNKNOWN_KIND)
     try:

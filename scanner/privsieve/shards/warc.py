@@ -75,15 +75,13 @@ def is_wet(name: str) -> bool:
 
 
 def _record(row: int, entry: _Entry) -> Record:
-    record = Record(row, dict(entry.headers).get("WARC-Record-ID"), [], [])
+    fields, texts = [], []
     for name, value in entry.headers:
         place = value_field(name)
         opaque = place.name in ("warc-refers-to", "warc-concurrent-to", "warc-filename")
-        record.fields += [name_field(""), place._replace(role=Role.IDENTIFIER) if opaque else place]
-        record.texts += [name, value]
-    record.fields.append(value_field("text"))
-    record.texts.append(entry.text)
-    return record
+        fields += [name_field(""), place._replace(role=Role.IDENTIFIER) if opaque else place]
+        texts += [name, value]
+    return Record(row, dict(entry.headers).get("WARC-Record-ID"), [*fields, value_field("text")], [*texts, entry.text])
 
 
 def _serialise(entry: _Entry) -> bytes:

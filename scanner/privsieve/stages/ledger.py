@@ -1,13 +1,15 @@
 """Writing a scan down: the `findings` and `records` tables, with nothing sensitive in their ids and paths."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from operator import itemgetter
 from typing import Any
 
 from privsieve.detect import discretion
 from privsieve.findings import Finding, record_tier
-from privsieve.records import Broken, Record, Role
+from privsieve.records import Batch, Broken, Record, Role
 from privsieve.shards.base import Shard
 from privsieve.shards.fields import FILE_NAMES
 from privsieve.stages import tables
@@ -17,7 +19,7 @@ _FAULTS_TO_SHOW = 10
 
 
 class Ledger:
-    def __init__(self, setup: Setup, shard: Shard, findings: tables.RowSink, records: tables.RowSink) -> None:
+    def __init__(self, setup: Setup, shard: Shard, findings: tables.RowSink, records: tables.ColumnSink) -> None:
         self._shard, self._rules = shard.name, setup.detectors.rules
         self._findings, self._records = findings, records
         self._in_header: set[str] = set()
@@ -29,7 +31,7 @@ class Ledger:
     def open(cls, setup: Setup, shard: Shard) -> Iterator["Ledger"]:
         with (
             tables.row_sink(setup.workspace, tables.CONTENT_FINDINGS, shard.name, tables.FINDINGS_SCHEMA) as findings,
-            tables.row_sink(setup.workspace, tables.RECORDS, shard.name, tables.RECORDS_SCHEMA) as records,
+            tables.records_sink(setup.workspace, shard.name) as records,
         ):
             yield cls(setup, shard, findings, records)
 
@@ -42,41 +44,50 @@ class Ledger:
         self._in_header = discretion.found_values(header, findings)
         self._add_findings(header, findings, {"record_id": f"{self._shard}:header"})
 
-    def add(self, items: Sequence[Record | Broken], findings: list[Finding]) -> dict[int, str]:
+    def add(self, batch: Batch, broken: Sequence[Broken], findings: list[Finding]) -> dict[int, str]:
         """Enter consecutive rows, and give the readable ones' safe ids."""
+        records = batch.records
+        rows, ids = [record.row for record in records], self._storable_ids(records)
+        languages, domains = batch.languages(), batch.domains()
         by_row = defaultdict(list)
         for finding in findings:
             by_row[finding.row].append(finding)
-        # Most ids are among their record's strings, and so have just been scanned.
-        apart = {r.row: r.id for r in items if isinstance(r, Record) and r.id and r.id not in r.texts}
-        checked = dict(zip(apart, discretion.safe_ids(self._rules, list(apart.values())), strict=True))
-        entries = [
-            self._readable(item, checked.get(item.row, item.id), by_row.get(item.row))
-            if isinstance(item, Record)
-            else self._broken(item)
-            for item in items
-        ]
-        self._records.extend(entries)
-        self._count += len(entries)
-        return {entry["row"]: entry["record_id"] for entry in entries if "fault" not in entry}
+        with_findings = {bisect_left(rows, row): by_row[row] for row in sorted(by_row)}
+        for at, found in with_findings.items():
+            ids[at], domains[at] = _apart_from(found, records[at], ids[at], domains[at])
+        safe_ids = [id or f"{self._shard}:{row}" for id, row in zip(ids, rows, strict=True)]
+        domains = [domain and discretion.printable(domain[:253]) for domain in domains]
+        for at, found in with_findings.items():
+            about = {"record_id": safe_ids[at], "language": languages[at], "domain": domains[at]}
+            self._add_findings(records[at], found, about)
 
-    def _readable(self, record: Record, id: str | None, findings: list[Finding] | None) -> dict[str, Any]:
-        domain = record.domain
-        if findings:
-            values = discretion.found_values(record, findings)
-            # A WebDataset key ends at a name's first dot, so it may hold only a part of what was found there.
-            in_name = any(f.medium == "text" and record.fields[f.part].name in FILE_NAMES for f in findings)
-            id = None if in_name or (id and any(value in id for value in values)) else id
-            domain = None if domain and any(value.lower() in domain for value in values) else domain
-        self.images += len(record.pictures)
-        about = {
-            "record_id": discretion.storable_id(id) or f"{self._shard}:{record.row}",
-            "language": record.language,
-            "domain": domain and discretion.printable(domain[:253]),
-        }
-        if findings:
-            self._add_findings(record, findings, about)
-        return {"row": record.row, **about, "characters": sum(map(len, record.texts)), "images": len(record.pictures)}
+        characters = [sum(map(len, record.texts)) for record in records]
+        images, no_faults = [len(record.pictures) for record in records], [None] * len(records)
+        columns: Iterable[Sequence[Any]] = (
+            rows,
+            safe_ids,
+            languages,
+            domains,
+            characters,
+            images,
+            no_faults,
+            no_faults,
+        )
+        if broken:
+            entries = sorted([*zip(*columns, strict=True), *map(self._broken, broken)], key=itemgetter(0))
+            columns = zip(*entries, strict=True)
+        self._records.extend(columns)
+        self._count += len(records) + len(broken)
+        self.images += sum(images)
+        return dict(zip(rows, safe_ids, strict=True))
+
+    def _storable_ids(self, records: Sequence[Record]) -> list[str | None]:
+        ids = [discretion.storable_id(record.id) for record in records]
+        # Most ids are among their record's strings, and so have just been scanned.
+        if apart := {at: r.id for at, r in enumerate(records) if r.id and r.id not in r.texts}:
+            for at, id in zip(apart, discretion.safe_ids(self._rules, list(apart.values())), strict=True):
+                ids[at] = id
+        return ids
 
     def _add_findings(self, record: Record, findings: list[Finding], about: dict[str, Any]) -> None:
         in_names = [f for f in findings if f.medium == "text" and record.fields[f.part].role is Role.NAME]
@@ -87,10 +98,22 @@ class Ledger:
             for finding in sorted(findings, key=lambda f: (f.medium, f.part, f.frame, f.start or 0))
         )
 
-    def _broken(self, broken: Broken) -> dict[str, Any]:
+    def _broken(self, broken: Broken) -> tuple[Any, ...]:
         shown = [discretion.hide(broken.place, ()), discretion.without(broken.cause, self._in_header)]
         place, cause = discretion.safe_paths(self._rules, shown)
         self._unreadable += 1
         if len(self._first_faults) < _FAULTS_TO_SHOW:
             self._first_faults.append((place, cause))
-        return {"row": broken.row, "record_id": f"{self._shard}:{broken.row}", "place": place, "fault": cause}
+        return broken.row, f"{self._shard}:{broken.row}", None, None, None, None, place, cause
+
+
+def _apart_from(
+    findings: list[Finding], record: Record, id: str | None, domain: str | None
+) -> tuple[str | None, str | None]:
+    """A record's id and domain, unless they repeat something that was found in it."""
+    values = discretion.found_values(record, findings)
+    # A WebDataset key ends at a name's first dot, so it may hold only a part of what was found there.
+    in_name = any(f.medium == "text" and record.fields[f.part].name in FILE_NAMES for f in findings)
+    in_id = in_name or any(value in (record.id or "") for value in values)
+    in_domain = domain and any(value.lower() in domain for value in values)
+    return None if in_id else id, None if in_domain else domain

@@ -131,12 +131,12 @@ class _Reading:
             self._ledger.add_header(header, self._detectors.in_texts(Batch([header])))
         items: list[Record | Broken] = []
         in_images: list[Finding] = []
-        size = 0
+        size, is_sampled = 0, self._setup.sample_rate < 1
         for item in formats.format_named(self._shard.format).read(self._shard):
             if isinstance(item, LeftOut):
                 self.left_out[item.reason] += 1
                 continue
-            if not in_sample(self._setup, self._shard, item.row):
+            if is_sampled and not in_sample(self._setup, self._shard, item.row):
                 continue
             if isinstance(item, Record):
                 size += sum(map(len, item.texts))
@@ -175,7 +175,8 @@ class _Reading:
         if self._ledger:
             with self.stopwatch:
                 batch = Batch([item for item in items if isinstance(item, Record)])
-                batch.safe_ids = self._ledger.add(items, [*self._detectors.in_texts(batch), *in_images])
+                broken = [item for item in items if isinstance(item, Broken)] if len(batch.records) < len(items) else []
+                batch.safe_ids = self._ledger.add(batch, broken, [*self._detectors.in_texts(batch), *in_images])
             return batch
         stored = [entry for _, entry in zip(items, self._stored or (), strict=False)]
         ids = {entry["row"]: entry["record_id"] for entry in stored if entry["fault"] is None}

@@ -63,7 +63,7 @@ class RowSink:
     """Collects rows and writes them in groups."""
 
     def __init__(self, writer: Any, schema: pa.Schema) -> None:
-        self._writer, self._schema, self._struct = writer, schema, pa.struct(schema)
+        self._writer, self._struct = writer, pa.struct(schema)
         self._rows: list[Mapping[str, Any]] = []
 
     def extend(self, rows: Iterable[Mapping[str, Any]]) -> None:
@@ -73,15 +73,41 @@ class RowSink:
 
     def flush(self) -> None:
         if self._rows:
-            self._writer.write_table(pa.Table.from_struct_array(pa.array(self._rows, self._struct)).cast(self._schema))
+            self._writer.write_table(pa.Table.from_struct_array(pa.array(self._rows, self._struct)))
             self._rows = []
+
+
+class ColumnSink:
+    """Like `RowSink`, for a table with a row for every record: it takes a batch's columns in the schema's order."""
+
+    def __init__(self, writer: Any, schema: pa.Schema) -> None:
+        self._writer, self._schema = writer, schema
+        self._columns: list[list[Any]] = [[] for _ in schema]
+
+    def extend(self, columns: Iterable[Iterable[Any]]) -> None:
+        for held, more in zip(self._columns, columns, strict=True):
+            held += more
+        if len(self._columns[0]) >= _ROWS_PER_GROUP:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._columns[0]:
+            arrays = [pa.array(column, kind) for column, kind in zip(self._columns, self._schema.types, strict=True)]
+            self._writer.write_table(pa.Table.from_arrays(arrays, schema=self._schema))
+            self._columns = [[] for _ in self._schema]
 
 
 @contextmanager
 def row_sink(workspace: Workspace, table: str, shard: str, schema: pa.Schema) -> Iterator[RowSink]:
     with workspace.table_writer(table, shard, schema) as writer:
-        sink = RowSink(writer, schema)
-        yield sink
+        yield (sink := RowSink(writer, schema))
+        sink.flush()
+
+
+@contextmanager
+def records_sink(workspace: Workspace, shard: str) -> Iterator[ColumnSink]:
+    with workspace.table_writer(RECORDS, shard, RECORDS_SCHEMA) as writer:
+        yield (sink := ColumnSink(writer, RECORDS_SCHEMA))
         sink.flush()
 
 

@@ -14,7 +14,7 @@ from privsieve.detect.text.numbers import RUN, is_everyday_number
 from privsieve.detect.text.packs import DIGITS, Rule
 from privsieve.detect.text.patterns import CodePoints, encode, matches_whole
 from privsieve.detect.text.rulebook import RuleBook
-from privsieve.records import Batch, Role
+from privsieve.records import Batch, Field, Role
 
 OnRefusal = Callable[[int, Rule, int, int, str], None]
 """Told of each match that is no finding: its string's index, its rule, start, end and the reason."""
@@ -56,15 +56,16 @@ class Engine:
                     hits = self._near(text, around, spots, self._book.rules[name])
                 if hits:
                     found[index] += hits
-        telling = {name for name in {field.name for field in batch.fields} if self._field_rules(name)}
-        for index, field in enumerate(batch.fields if telling else ()):
-            text = batch.texts[index]
-            if field.name in telling and field.role is not Role.NAME and len(text) <= _LONGEST_FIELD_VALUE:
+        for index in batch.indexes(self._has_field_rules):
+            if len(text := batch.texts[index]) <= _LONGEST_FIELD_VALUE:
                 window = self.window(text, self.surroundings(batch, index), 0, len(text))
-                for rule in self._field_rules(field.name):
+                for rule in self._field_rules(batch.fields[index].name):
                     if hits := self._confirmed(rule, window, 0, len(text)):
                         found[index] += hits
         return found
+
+    def _has_field_rules(self, field: Field) -> bool:
+        return field.role is not Role.NAME and bool(self._field_rules(field.name))
 
     def surroundings(self, batch: Batch, index: int) -> Surroundings:
         return Surroundings(index, batch.fields[index], batch.locate(index)[0], self._book.words, self._regions)

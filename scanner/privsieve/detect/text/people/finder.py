@@ -45,7 +45,7 @@ class PeopleFinder:
         """Adds names and Presidio's results, then links them. The hits given and returned are disjoint."""
         for index, hit in list(self._further_hits(batch, hits)):
             hits.setdefault(index, []).append(hit)
-        for position in sorted({batch.owners[index] for index in hits}):
+        for position in sorted({batch.owner(index) for index in hits}):
             indexes = range(batch.first_indexes[position], batch.first_indexes[position + 1])
             passages = [
                 Passage(batch.fields[i], batch.texts[i], _settled(hits.get(i, []), batch.texts[i])) for i in indexes
