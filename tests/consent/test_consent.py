@@ -4,6 +4,7 @@ import json
 import pytest
 
 import privsieve
+from images.pictures import encoded, scenery
 from privsieve.stages.find import find, key_of
 from privsieve.stages.release import load_result
 from support import EMAIL, PHONE, ROOT, cli, json_lines, read_lines, released, run, table, write
@@ -23,6 +24,8 @@ def test_opt_outs_that_a_record_carries(tmp_path):
         {"x_robots_tag": ["otherbot: noimageai"]},
         {"http_headers": "Server: x\r\nTDM-Reservation: 1\r\n"},
         {"response_headers": json.dumps({"x-robots-tag": "noai"})},
+        {"response_headers": json.dumps({"x_robots_tag": ["noindex", "noai"]})},
+        {"response_headers": json.dumps({"x-robots-tag": "noindex", "tdm-reservation": "1"})},
         {"tdm-reservation": 1},
         {"headers": [["Server", "x"], ["X-Robots-Tag", "noai"]]},
         {"headers": [{"name": "tdm-reservation", "value": "1"}]},
@@ -32,6 +35,7 @@ def test_opt_outs_that_a_record_carries(tmp_path):
     others = [
         {"headers": [["X-Robots-Tag", "noindex"], ["Server", "noai"]]},
         {"headers": {"X-Robots-Tag": "noindex", "TDM-Reservation": "0"}},
+        {"headers": json.dumps({"x-robots-tag": ["noindex"], "server": "noai"})},
         {"text": 'To opt out, add <meta name="robots" content="noai"> to your page.'},
         {"html": '<html><!-- <meta name="robots" content="noai"> --><body>noai</body>'},
     ]
@@ -53,6 +57,12 @@ def test_robots_and_tdmrep_snapshots(tmp_path):
     assert dropped(tmp_path, rows, robots=tmp_path / "robots", agents=["OurBot"]) == [1, 2]
 
 
+@pytest.mark.parametrize("name", ["a.b.example.robots.txt", "a.b.example_robots.txt", "2024.01/a.b.example.txt"])
+def test_a_snapshots_name_gives_its_host(tmp_path, name):
+    write(tmp_path / "robots" / name, "User-agent: *\nDisallow: /\n")
+    assert dropped(tmp_path, [{"url": "https://a.b.example/"}], robots=tmp_path / "robots") == [0]
+
+
 @pytest.mark.parametrize(
     "listed",
     [
@@ -67,10 +77,11 @@ def test_block_lists_cover_subdomains(tmp_path, listed):
         "https://bad.example/x",
         "http://a.b.BAD.example.",
         "https://bücher.example/",
+        "//cdn.bad.example/x",
         "https://notbad.example/bad.example",
     ]
     rows = [{"metadata": {"url": url}} for url in urls]
-    assert dropped(tmp_path, rows, block_lists=[write(tmp_path / "block.txt", listed)]) == [0, 1, 2]
+    assert dropped(tmp_path, rows, block_lists=[write(tmp_path / "block.txt", listed)]) == [0, 1, 2, 3]
 
 
 def test_takedowns_by_url_hash_id_and_identifier(tmp_path):
@@ -99,6 +110,36 @@ def test_a_takedown_url_followed_by_other_cells(tmp_path):
     listed = write(tmp_path / "list.csv", "https://site.example/a,b,2024-03-01\n")
     rows = [{"url": f"https://site.example/{page}"} for page in ("a,b", "c")]
     assert dropped(tmp_path, rows, takedowns=[listed]) == [0]
+
+
+def test_a_takedown_url_matches_a_field_without_a_scheme(tmp_path):
+    rows = [{"image": link} for link in ("www.site.example/a.jpg", "//site.example/a.jpg", "site.example/b.jpg")]
+    assert dropped(tmp_path, rows, takedowns=[write(tmp_path / "list.txt", "https://site.example/a.jpg")]) == [0, 1]
+
+
+def test_a_takedown_id_followed_by_other_cells_or_holding_a_hash_sign(tmp_path):
+    listed = write(tmp_path / "list.csv", "id:x1,2024-03-01\nid:x2\tby mail\nid:scan #3\nid:x4 # by mail\n")
+    rows = [{"id": id} for id in ("x1", "x2", "scan #3", "x4", "scan #5")]
+    assert dropped(tmp_path, rows, takedowns=[listed]) == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("entry", "gone"),
+    [
+        ("pair.png", {"pair.jpg", "pair.png", "pair.txt"}),
+        ("pair.txt", {"pair.jpg", "pair.png", "pair.txt"}),
+        ("masks/b.v2.PNG", {"a.jpg", "masks/b.v2.PNG"}),
+        ("apart.png", {"apart.png"}),
+    ],
+)
+def test_a_takedown_by_the_path_of_any_file_of_a_sample(tmp_path, entry, gone):
+    images = ["pair.jpg", "pair.png", "a.jpg", "masks/b.v2.PNG", "apart.jpg", "apart.png"]
+    files = dict.fromkeys(images, encoded(scenery())) | {"pair.txt": "a caption"}
+    files["metadata.jsonl"] = json_lines([{"file_name": "a.jpg", "mask_file_name": "masks/b.v2.PNG"}])
+    for name, content in files.items():
+        write(tmp_path / "in" / name, content)
+    run(tmp_path / "in", tmp_path / "out", consent={"takedowns": [write(tmp_path / "list.txt", f"id:{entry}")]})
+    assert files.keys() - released(tmp_path / "out").keys() == gone
 
 
 def test_a_takedown_by_the_hash_of_an_image(tmp_path):

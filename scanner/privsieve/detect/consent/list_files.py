@@ -20,6 +20,7 @@ _HOSTS_FILE_ADDRESS = re.compile(r"(?:0\.0\.0\.0|127\.0\.0\.1)\s+")
 class Entry(NamedTuple):
     line: int
     text: str
+    whole_line: str
 
 
 def read_text(url: str) -> str:
@@ -40,19 +41,19 @@ def read_list(url: str) -> str:
 def entries(text: str) -> Iterator[Entry]:
     """Every filled line, without comments, a column's name, or a spreadsheet's quotes and padding."""
     first = True
-    for number, line in enumerate(text.splitlines(), 1):
-        line = _COMMENT.sub("", line).strip().strip(",;\t").strip()
+    for number, whole_line in enumerate(text.splitlines(), 1):
+        line = _COMMENT.sub("", whole_line).strip().strip(",;\t").strip()
         if line.startswith('"') and line.endswith('"') and len(cells := next(csv.reader([line]))) == 1:
             line = cells[0].strip()
         if line and not (first and _COLUMN_NAME.fullmatch(line)):
-            yield Entry(number, line)
+            yield Entry(number, line, whole_line)
         first = first and not line
 
 
 def read_block_list(url: str) -> set[str]:
     """Domains, also as a hosts file, as `*.domain` or `||domain^`, or as the URL of a site."""
     domains = set()
-    for line, text in entries(read_list(url)):
+    for line, text, _ in entries(read_list(url)):
         text = _HOSTS_FILE_ADDRESS.sub("", text).removeprefix("||").removesuffix("^").removeprefix("*")
         host, path = split_url(text)
         if path != "/":

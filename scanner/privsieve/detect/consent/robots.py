@@ -13,7 +13,7 @@ from privsieve.detect.consent.urls import split_url
 from privsieve.errors import UsageError
 
 _SNAPSHOT = re.compile(
-    r"(?:.*/)?(?P<host>[^/]+\.[^/]+?)(?:[/._-]robots\.txt|\.txt|(?P<tdm>(?:/\.well-known)?/tdmrep\.json))",
+    r"(?:.*/)?(?P<host>[^/]+?\.[^/]+?)(?:[/._-]robots\.txt|\.txt|(?P<tdm>(?:/\.well-known)?/tdmrep\.json))",
     re.IGNORECASE,
 )
 _LARGEST_SNAPSHOT = 2**20  # RFC 9309 lets crawlers stop at 500 KiB

@@ -8,16 +8,20 @@ from privsieve.findings import Finding, Scope
 from privsieve.records import Batch, Field, Role
 from privsieve.shards.fields import header_for_meta_tag
 
-SCOPE = Scope({"opt-out signals": "2"}, {"OPT_OUT": "consent"})
+SCOPE = Scope({"opt-out signals": "3"}, {"OPT_OUT": "consent"})
 
 _NO_AI = re.compile(r"\bno(?:image)?ai\b", re.IGNORECASE)
 _HEADER_NAMES = ("x-robots-tag", "tdm-reservation")
-_HEADER_LINE = re.compile(r"(x-robots-tag|tdm-reservation)\W{1,8}([^\r\n\"']{1,300})", re.IGNORECASE)
+# In JSON a value may be a list of strings. It is only looked ahead at, since it can run on into the next name.
+_HEADER_LINE = re.compile(
+    r"""(x[-_]robots[-_]tag|tdm[-_]reservation)\W{1,8}(?=((?:[^\r\n"']|["'],\s*["']){1,300}))""", re.IGNORECASE
+)
 # Only a whole page speaks for itself; an article that shows such a tag has not opted out.
 _PAGE_START = re.compile(
     r"[\s\ufeff]*(?:<\?xml[^>]*>\s*|<!--.{0,2000}?-->\s*){0,8}<(?:!doctype\s+html|html|head)\b", re.I | re.S
 )
-_LONGEST_HEAD = 2**19
+_ALWAYS_READ = 2**19
+"""Characters of a page in which meta tags count even after its head, since browsers accept them there."""
 
 
 def opt_out(row: int, field: str, rule: str, kind: str = "OPT_OUT") -> Finding:
@@ -56,11 +60,12 @@ def _kind_of(place: Field) -> str | None:
 
 def _directives(kind: str, text: str) -> list[tuple[str, str]]:
     if kind == "headers":
-        return [(name.lower(), value) for name, value in _HEADER_LINE.findall(text)]
+        return [(name.lower().replace("_", "-"), value) for name, value in _HEADER_LINE.findall(text)]
     if kind != "page":
         return [(kind, text)]
-    head = text[:_LONGEST_HEAD]
-    if not (_NO_AI.search(head) or "tdm-reservation" in head.lower()):
+    lowered = text.lower()
+    head = lowered[: max(_ALWAYS_READ, lowered.find("</head>"))]
+    if not any(word in head for word in ("noai", "noimageai", "tdm-reservation")):
         return []
     parser = _MetaTags()
     parser.feed(head)

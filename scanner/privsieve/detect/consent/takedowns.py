@@ -1,12 +1,13 @@
 """Takedown lists: URLs, file hashes, record ids and identifiers whose records must not be released."""
 
 import hashlib
+import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from privsieve import storage
-from privsieve.detect.consent.list_files import entries, read_list, read_text
+from privsieve.detect.consent.list_files import Entry, entries, read_list, read_text
 from privsieve.detect.consent.urls import canonical_url
 from privsieve.detect.pipeline import Detectors
 from privsieve.detect.text.detector import TextDetector
@@ -15,6 +16,7 @@ from privsieve.errors import UsageError
 from privsieve.keys import Key
 from privsieve.records import Record
 from privsieve.shards.base import InputFile
+from privsieve.shards.fields import name_field
 
 _VERSION = 1
 _HEADING = f"# privsieve takedown list, version {_VERSION}"
@@ -22,7 +24,9 @@ _ANY_HEADING = re.compile(r"# privsieve takedown list, version (\d+)")
 _HASH = re.compile(r"(?:(?:md5|sha-?256):\s*)?([0-9a-f]{32}|[0-9a-f]{64})(?:\s+\*?\S.*)?", re.IGNORECASE)
 _URL = re.compile(r"https?://\S+|(?:[\w-]+\.)+[a-z]{2,}/\S*", re.IGNORECASE)
 _FINGERPRINT = re.compile(r"fingerprint:([0-9a-f]{16}):(\w+):([0-9a-f]{32})")
+_LINK = re.compile(r"https?:|(?://)?[^\s/]+/", re.IGNORECASE)
 _LONGEST_URL = 4096
+_MEMBER_NAME = name_field("", "name")
 
 
 class Takedowns:
@@ -38,27 +42,34 @@ class Takedowns:
             text = read_list(url)
             if (heading := _ANY_HEADING.match(text)) and int(heading[1]) > _VERSION:
                 raise UsageError(f"{url} was written by a later privsieve; upgrade to read it")
-            for line, entry in entries(text):
+            for entry in entries(text):
                 try:
                     self._add(entry)
                 except UsageError as error:
-                    raise UsageError(f"{url}, line {line}: {error}") from None
+                    raise UsageError(f"{url}, line {entry.line}: {error}") from None
+        self._suffixes_by_stem: dict[str, set[str]] = {}
+        for stem, suffix in map(posixpath.splitext, self._ids):
+            if suffix:
+                self._suffixes_by_stem.setdefault(stem, set()).add(suffix[1:].lower())
         self._algorithms = [name for name, size in (("md5", 32), ("sha256", 64)) if size in set(map(len, self._hashes))]
 
-    def _add(self, entry: str) -> None:
-        key = self._detectors.key
+    def _add(self, listed: Entry) -> None:
+        key, entry = self._detectors.key, listed.text
         if stored := _FINGERPRINT.fullmatch(entry):
             if stored[1] != key.id:
                 raise UsageError("this fingerprint was made with another key; pass that key with --key-file")
             self._add_fingerprints({stored[2]: [stored[3]]})
         elif entry[:3].lower() == "id:":
-            self._ids.add(entry[3:].strip())
+            # What looks like a comment or a spreadsheet's next cell may belong to the id; honour every reading.
+            for spelled in (entry[3:], listed.whole_line.partition(":")[2]):
+                self._ids.update(filter(None, map(str.strip, _up_to_each_separator(spelled))))
         elif digest := _HASH.fullmatch(entry):
             self._hashes.add(digest[1].lower())
         elif _URL.fullmatch(entry):
             # A comma may belong to the URL, or start a spreadsheet's next cell; honour both readings.
-            self._urls.update(map(canonical_url, (entry, *re.split(r"[,;](?=https?://)", entry))))
-            self._urls.update(canonical_url(entry[: cut.start()]) for cut in re.finditer("[,;]", entry))
+            self._urls.update(
+                map(canonical_url, (*_up_to_each_separator(entry), *re.split(r"[,;](?=https?://)", entry)))
+            )
         elif found := readings(self._detectors.rules, entry):
             if is_allowed(self._detectors.rules, entry, found):
                 raise UsageError("an allow-list covers this value, so the job never finds it")
@@ -80,10 +91,11 @@ class Takedowns:
     def rules_matching(self, record: Record) -> Iterator[str]:
         """By everything but fingerprints, which are compared with the stored findings."""
         short = [text.strip() for text in record.texts if len(text) <= _LONGEST_URL]
-        links = [text for text in short if text[:4].lower() == "http"] + [record.url or ""]
-        if self._urls and any(canonical_url(link) in self._urls for link in links):
+        if self._urls and not self._urls.isdisjoint(
+            map(canonical_url, [*filter(_LINK.match, short), record.url or ""])
+        ):
             yield "takedown-url"
-        if record.id in self._ids:
+        if record.id in self._ids or self._has_listed_member(record):
             yield "takedown-id"
         if self._hashes and not self._hashes.isdisjoint([*map(str.lower, short), *self._digests(record)]):
             yield "takedown-hash"
@@ -101,11 +113,24 @@ class Takedowns:
                 return "takedown-hash"
         return None
 
+    def _has_listed_member(self, record: Record) -> bool:
+        """A sample's id names only its first file. Each file's stem is a string, and its suffix is in a path."""
+        if not self._suffixes_by_stem:
+            return False
+        stems = (text for field, text in zip(record.fields, record.texts, strict=True) if field == _MEMBER_NAME)
+        listed = {suffix for stem in stems for suffix in self._suffixes_by_stem.get(stem, ())}
+        paths = [*(field.path for field in record.fields), *(picture.field for picture in record.pictures)]
+        return bool(listed) and any(not listed.isdisjoint(path.split(".")) for path in paths)
+
     def _digests(self, record: Record) -> Iterable[str]:
         contents = [record.body.encode("utf-8", "surrogatepass"), *(picture.data for picture in record.pictures)]
         return (
             hashlib.new(name, c, usedforsecurity=False).hexdigest() for name in self._algorithms for c in contents if c
         )
+
+
+def _up_to_each_separator(entry: str) -> list[str]:
+    return [entry[: cut.start()] for cut in re.finditer(r"[,;\t]|$", entry)]
 
 
 def is_allowed(rules: TextDetector, value: str, found: Sequence[tuple[str, str]]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import unquote
 
-_PARTS = re.compile(r"(?:[a-z][a-z0-9+.-]*://)?(?:[^/?#]*@)?(\[[^\]]*\]|[^/?#:]*)(?::\d*)?([^#]*)", re.IGNORECASE)
+_PARTS = re.compile(r"(?:[a-z][a-z0-9+.-]*://|//)?(?:[^/?#]*@)?(\[[^\]]*\]|[^/?#:]*)(?::\d*)?([^#]*)", re.IGNORECASE)
 
 
 def split_url(url: str) -> tuple[str, str]:
