@@ -1,5 +1,6 @@
 import pytest
 
+from privsieve import limits
 from support import EMAIL, everything_in, released, run, table, write
 
 SPELLINGS = {
@@ -65,3 +66,20 @@ def test_a_large_text_file_is_cut_and_joined_again(tmp_path):
     summary = run(write(tmp_path / "big.txt", content), tmp_path / "out")
     assert summary.kept > 10
     assert released(tmp_path / "out")["big.txt"].decode() == content.replace(EMAIL, "<EMAIL_ADDRESS>")
+
+
+@pytest.mark.parametrize("style_rules", [0, 40_000])
+def test_a_large_page_that_has_opted_out_is_dropped_whole(tmp_path, style_rules):
+    style = "p { color: red }\n\n" * style_rules
+    body = f"<p>{'Some words. ' * 40}</p>\n\n" * 3000
+    for name, directive in (("shy.html", "noai"), ("open.html", "noindex")):
+        page = f'<html><head><style>{style}</style><meta name="robots" content="{directive}"></head>{body}'
+        write(tmp_path / "in" / name, page)
+    run(tmp_path / "in", tmp_path / "out")
+    assert released(tmp_path / "out") == {"open.html": page.encode()}
+
+
+def test_a_page_past_the_record_limit_is_unreadable(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_RECORD_BYTES", 1000)
+    summary = run(write(tmp_path / "a.html", "<p>Some words.</p>\n" * 100), tmp_path / "out")
+    assert (summary.unreadable, released(tmp_path / "out")) == (1, {})

@@ -1,4 +1,4 @@
-"""Plain text and source files. A file is one record; a large one is cut between paragraphs."""
+"""Plain text and source files. A file is one record; a large one is cut between paragraphs, unless it is a page."""
 
 import zlib
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from itertools import chain, count
 from typing import NamedTuple
 
+from privsieve import limits
 from privsieve.errors import UnreadableRecord
 from privsieve.records import Broken, Record
 from privsieve.shards import streams
@@ -17,6 +18,8 @@ _SUFFIXES = frozenset(
     ".py .js .ts .java .c .h .cc .cpp .hpp .cs .go .rs .rb .php .sh .sql .r .css .pem".split()
 )
 _NAMES = frozenset({"license", "licence", "notice", "readme", "authors", "copying", "makefile", "dockerfile", ".env"})
+_PAGE_SUFFIXES = frozenset({".html", ".htm"})
+"""Never cut, because an opt-out in a page's head speaks for all of it."""
 _WHOLE_FILE_BYTES = 2**20
 _PIECE_BYTES = 2**16
 _FILES_PER_BATCH = 256
@@ -25,7 +28,7 @@ _FILES_PER_BATCH = 256
 class _Piece(NamedTuple):
     line: int
     content: bytes | None
-    """None for a line past the size limit."""
+    """None for a line or a page past the size limit."""
 
 
 def claim(files: list[InputFile]) -> list[Shard]:
@@ -108,6 +111,10 @@ def _record(row: int, file: InputFile, piece: _Piece) -> Record:
 def _pieces(file: InputFile) -> Iterator[_Piece]:
     """At least one piece. Cuts fall on empty lines where there are any, and never inside an armoured key."""
     with streams.open_input(file) as source:
+        if streams.inner_suffix(file.name) in _PAGE_SUFFIXES:
+            page = source.read(limits.MAX_RECORD_BYTES + 1)
+            yield _Piece(1, page if len(page) <= limits.MAX_RECORD_BYTES else None)
+            return
         lines = streams.lines(source)
         start: list[bytes | None] = []
         size = 0
