@@ -1,3 +1,4 @@
+import struct
 import zlib
 
 import pytest
@@ -114,6 +115,8 @@ HIDING_PLACES = {
     "GIF comment": (encoded(scenery(), "GIF", comment=SECRET), "IMAGE_COMMENT"),
     "HEIC thumbnail": (encoded(scenery(), "HEIF", thumbnails=[64]), "THUMBNAIL"),
     "AVIF video clip": (encoded(scenery(), "AVIF") + b"\0\0\0\x15mpvd" + SECRET, "HIDDEN_DATA"),
+    "PNM second picture": (encoded(scenery(), "PPM") + b"P5 13 1 255 " + SECRET, "HIDDEN_DATA"),
+    "one-bit PNM trailer": (encoded(scenery().convert("1"), "PPM") + SECRET, "HIDDEN_DATA"),
     "PNM comment": (encoded(scenery(), "PPM").replace(b"\n", b"\n#" + SECRET + b"\n", 1), "IMAGE_COMMENT"),
 }
 
@@ -143,6 +146,59 @@ def test_an_address_in_a_credit_is_replaced_and_the_rest_stays():
     result = opened(cleaned(data))
     assert result.getexif()[Base.Copyright] == "Fjord Pictures, <EMAIL_ADDRESS>"
     assert b"&lt;EMAIL_ADDRESS&gt; Fjord Pictures" in result.info["xmp"]
+
+
+def exif_with_comment(comment):
+    exif = Image.Exif()
+    exif[IFD.Exif] = {Base.UserComment: comment}
+    return encoded(scenery(), exif=exif)
+
+
+COMMENT = f"Ask {ADDRESS} for prints"
+COMMENTS = {
+    "JPEG": encoded(scenery(), comment=COMMENT),
+    "EXIF": exif_with_comment(b"ASCII\0\0\0" + COMMENT.encode()),
+    "EXIF, big-endian UTF-16": exif_with_comment(b"UNICODE\0" + COMMENT.encode("utf-16-be")),
+    "EXIF, little-endian UTF-16": exif_with_comment(b"UNICODE\0" + COMMENT.encode("utf-16-le")),
+    "EXIF, no character code": exif_with_comment(f"{ADDRESS} has prints".encode()),
+    "XMP": encoded(scenery(), xmp=f'<a xmlns:e="e"><e:UserComment>{COMMENT}</e:UserComment></a>'.encode()),
+}
+
+
+@pytest.mark.parametrize("place", COMMENTS)
+def test_an_address_goes_even_if_the_policy_keeps_comments(place):
+    data = COMMENTS[place]
+    [address] = [finding for finding in find(data) if finding.type == "EMAIL_ADDRESS"]
+    assert address.value == ADDRESS
+    assert b"fjordpost" not in clean(data, [address]).replace(b"\0", b"")
+
+
+def test_ids_in_xmp_are_scanned_but_not_for_bare_digits():
+    ids = f'm:DocumentID="xmp.did:4929174058261135" rdf:about="mailto:{ADDRESS}"><m:UserID>{ADDRESS}</m:UserID>'
+    data = encoded(scenery(), xmp=f'<a xmlns:m="m" xmlns:rdf="r" {ids}</a>'.encode())
+    assert [finding.type for finding in find(data)] == ["EMAIL_ADDRESS"] * 2
+    assert b"xmp.did:4929174058261135" in cleaned(data)
+
+
+def test_tags_in_the_thumbnails_directory_are_scanned():
+    text = f"{ADDRESS}\0".encode()
+    first = struct.pack("<HHHIII", 1, Base.Orientation, 3, 1, 1, 26)
+    second = struct.pack("<HHHIII", 1, Base.Artist, 2, len(text), 44, 0)
+    data = with_segment(PLAIN, 0xE1, b"Exif\0\0II*\0\x08\0\0\0" + first + second + text)
+    assert types(find(data)) == {"EMAIL_ADDRESS"}
+    assert ADDRESS.encode() not in cleaned(data)
+
+
+def test_a_png_keyword_is_removed_after_an_earlier_chunk_was():
+    text = PngImagePlugin.PngInfo()
+    for keyword in ("Comment", ADDRESS, "Title"):
+        text.add_text(keyword, "a rocket")
+    assert opened(cleaned(encoded(scenery(), "PNG", pnginfo=text))).text == {"Title": "a rocket"}
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "I;16", "RGB", "F"])
+def test_a_plain_pnm_has_no_findings(mode):
+    assert find(encoded(Image.new(mode, (21, 9), 1), "PPM")) == []
 
 
 def test_blank_tags_and_encoder_signatures_are_not_findings():

@@ -76,6 +76,13 @@ def test_other_spellings_of_a_block(field, text):
     assert not [private for private in PRIVATE_BYTES if private.decode() in result]
 
 
+@pytest.mark.parametrize("inner", [XMP.decode(), json.dumps({"GPSLatitude": "54.7312"})])
+def test_a_block_in_a_string_within_a_json_string(inner):
+    block = {"Make": "Fjord", "ImageDescription": "Notes: none", "UserData": "<b>hello</b>"}
+    assert json.loads(stripped({"exif": json.dumps(block | {"ApplicationNotes": inner})})["exif"]) == block
+    assert json.loads(stripped({"exif": json.dumps(inner)})["exif"]) == ""
+
+
 def test_a_latitude_is_private_only_beside_a_picture():
     document = {"latitude": "59.91", "comment": "nice", "serial_number": "12", "text": '{"GPSLatitude": 1}'}
     assert find(document) == []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from privsieve import limits
 from privsieve.errors import UnreadableRecord
@@ -74,7 +74,7 @@ def decode(data: bytes) -> Decoded:
         raise UnreadableRecord("the image is cut short or damaged") from None
 
 
-def open_image(data: bytes) -> Image.Image:
+def open_image(data: bytes) -> ImageFile.ImageFile:
     """The file's header, with no pixels decoded yet."""
     heif = _register_heif() if data[4:8] == b"ftyp" else ()
     return Image.open(io.BytesIO(data), formats=(*_CODECS, *heif))

@@ -21,10 +21,12 @@ from privsieve.settings import Profile
 from privsieve.shards.fields import value_field
 
 _NOT_CHECKED = (
-    "Faces under 20 pixels, and people known by anything but their face, such as a tattoo or a number plate.",
+    "Faces under 20 pixels are often missed, and tattoos, number plates and other marks were not searched for.",
     "Images are not screened for abuse material, nor for data hidden in their pixels.",
 )
 _NO_OCR = "Text inside images was not read; it needs --ocr or the deep profile."
+_METADATA_VERSION = "1"
+"""Raise it when tags are read or numbered differently: stored findings name a tag by its number."""
 _OCR_FIELD = Field("ocr", "text", Role.TEXT)
 
 
@@ -38,7 +40,10 @@ class ImageDetector:
         self._faces = FaceFinder(network, settings.face_threshold)
         self._text = text
         self._reader = TextReader() if (profile == "deep" if settings.ocr is None else settings.ocr) else None
-        versions = {"faces": f"{network.version}, scores from {settings.face_threshold}"}
+        versions = {
+            "faces": f"{network.version}, scores from {settings.face_threshold}",
+            "image-metadata": _METADATA_VERSION,
+        }
         types: dict[str, Category] = {"FACE": "face", OPT_OUT: "consent"}
         self.scope = Scope(
             versions | ({"ocr": self._reader.version} if self._reader else {}),

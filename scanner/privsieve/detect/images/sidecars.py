@@ -10,7 +10,7 @@ from privsieve.findings import Finding, Scope, Severity
 from privsieve.images.metadata import tags
 from privsieve.records import Batch, Role
 
-SCOPE = Scope({"sidecar-metadata": "1"}, dict.fromkeys(tags.PRIVATE_TYPES, "metadata"))
+SCOPE = Scope({"sidecar-metadata": "2"}, dict.fromkeys(tags.PRIVATE_TYPES, "metadata"))
 
 _BLOCK = re.compile(r"(?:^|[^a-z])(?:exif|xmp|iptc)|exif$|gpsinfo|geodata")
 _ONLY_IN_EXIF = re.compile(
@@ -103,11 +103,23 @@ def _spans(place: _Place, text: str, role: Role) -> list[_Span]:
         # A column that allows no null holds zero once it is stripped.
         blank = _is_blank(place.type, text) or (role is Role.NUMBER and not text.strip("0."))
         return [] if blank else [_Span(0, len(text), place.type)]
+    return _block_spans(text)
+
+
+def _block_spans(text: str) -> list[_Span]:
     try:
-        _DECODER.decode(text)
-        return list(_json_spans(text, len(text) - len(text.lstrip())))
+        start = len(text) - len(text.lstrip())
+        if kind := _type_within(_DECODER.decode(text)):
+            return [_Span(start + 1, len(text.rstrip()) - 1, kind)]
+        return list(_json_spans(text, start))
     except (ValueError, RecursionError):
         return list(_loose_spans(text))
+
+
+def _type_within(value: object) -> str | None:
+    """For a JSON string that is itself a block, as XMP or JSON. Escapes hide its offsets, so it goes whole."""
+    is_block = isinstance(value, str) and value.lstrip().startswith(("<", "{"))
+    return next((span.type for span in _block_spans(str(value))), None) if is_block else None
 
 
 def _is_blank(kind: str, text: str) -> bool:
@@ -124,7 +136,7 @@ def _json_spans(text: str, start: int) -> Iterator[_Span]:
         key = _JSON_KEY.match(text, position) if text[start] == "{" else None
         value_start = key.end() if key else position
         value, end = _DECODER.raw_decode(text, value_start)
-        kind = _type_of(_DECODER.decode(key[1])) if key else None
+        kind = (_type_of(_DECODER.decode(key[1])) if key else None) or _type_within(value)
         # A GPSInfo that is a bare number is an offset into the file.
         if kind and (_is_blank(kind, str(value)) or (key and "GPSInfo" in key[1] and str(value).isdigit())):
             kind = None

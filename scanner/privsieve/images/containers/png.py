@@ -58,7 +58,8 @@ def _sift_chunk(kind: bytes, payload: bytes, judge: Judge) -> bytes:
         new = _sift_value(header.partition(b"\0")[0], old, judge)
     except (IndexError, ValueError, zlib.error):
         return payload if keeps(judge, "png", "damaged", HIDDEN_DATA) else b""
-    if new is None or not keeps(judge, "png", "keyword", None, header):
+    # The keyword is judged whatever became of the text, so that later keywords keep their numbers.
+    if not keeps(judge, "png", "keyword", None, header) or new is None:
         return b""
     return payload if new == old else header + (zlib.compress(new) if compressed else new)
 

@@ -21,7 +21,7 @@ _TIFF_DESCRIPTIVE = frozenset(
     | {Base.Artist, Base.Copyright, Base.XMLPacket, Base.IPTCNAA, Base.ImageResources}
 )
 _PICTURE_BOXES = frozenset({b"ftyp", b"meta", b"mdat", b"moov"})
-_PNM_HEADER = re.compile(rb"P\w(?:(?:\s|#[^\r\n]*)+[\d.-]+){2,3}")
+_PNM_COMMENT = re.compile(rb"#([^\r\n]*)")
 
 
 def sift(image: Decoded, judge: Judge) -> list[Carried]:
@@ -34,11 +34,27 @@ def sift(image: Decoded, judge: Judge) -> list[Carried]:
         # The frames of an AVIF animation share one set of blocks.
         frames = image.stored[: 1 if image.codec == "AVIF" else None]
         return [_sift_blocks(frame.info, judge) for frame in frames]
-    if image.codec == "PPM" and (header := _PNM_HEADER.match(image.data)):
-        sift_text(judge, "pnm", "comment", IMAGE_COMMENT, b"\n".join(re.findall(rb"#([^\r\n]*)", header[0])))
+    if image.codec == "PPM":
+        _sift_pnm(image, judge)
     if image.codec == "BMP":
         sift_trailer(judge, "bmp", image.data[int.from_bytes(image.data[2:6], "little") or len(image.data) :])
     return [{}]
+
+
+def _sift_pnm(image: Decoded, judge: Judge) -> None:
+    """The format lets further pictures follow the first, and Pillow reads only that one."""
+    data, frame = image.data, image.stored[0]
+    in_digits = data.startswith((b"P1", b"P2", b"P3"))
+    start = len(data) if in_digits else open_image(data).tile[0].offset
+    sift_text(judge, "pnm", "comment", IMAGE_COMMENT, b"\n".join(_PNM_COMMENT.findall(data[:start])))
+    if in_digits:
+        return
+    if frame.mode == "1":
+        row = (frame.width + 7) // 8
+    else:
+        largest_value = float(_PNM_COMMENT.sub(b"", data[:start]).split()[-1])
+        row = frame.width * len(frame.getbands()) * (4 if frame.mode == "F" else 2 if largest_value > 255 else 1)
+    sift_trailer(judge, "pnm", data[start + row * frame.height :])
 
 
 def _sift_blocks(info: dict[Any, Any], judge: Judge) -> Carried:

@@ -12,6 +12,7 @@ from privsieve.images.metadata import iptc, xmp
 from privsieve.images.metadata.tags import (
     GPS_LOCATION,
     HIDDEN_DATA,
+    IMAGE_COMMENT,
     THUMBNAIL,
     Judge,
     Tag,
@@ -32,6 +33,7 @@ _OFFSETS = frozenset(
     {IFD.Exif, IFD.GPSInfo, IFD.Interop, Base.SubIFDs, Base.StripOffsets, Base.TileOffsets, Base.JpegIFOffset}
 )
 _UTF16 = range(Base.XPTitle, Base.XPSubject + 1)
+_COMMENT_ENCODINGS = frozenset({b"ASCII", b"JIS", b"UNICODE", b""})
 _SAYS_NOTHING = frozenset({GPS.GPSVersionID, GPS.GPSStatus, GPS.GPSMapDatum, GPS.GPSAltitudeRef})
 
 
@@ -48,9 +50,12 @@ def sift(payload: bytes, judge: Judge) -> bytes:
     def load() -> Image.Exif:
         exif = Image.Exif()
         exif.load(payload)
+        of_thumbnail = exif.get_ifd(IFD.IFD1)
         # Editors unlink a thumbnail and leave its bytes, so look for those as well.
-        if b"\xff\xd8\xff" in payload or Base.StripOffsets in exif.get_ifd(IFD.IFD1):
+        if b"\xff\xd8\xff" in payload or Base.StripOffsets in of_thumbnail:
             keeps(watched, "exif", "thumbnail", THUMBNAIL)
+        # Its directory may repeat the picture's tags. A block that is built anew goes without it.
+        _sift_directory(of_thumbnail, watched)
         return exif
 
     kept = sift_tags(load, watched)
@@ -109,11 +114,25 @@ def _sift_value(number: int, value: Any, judge: Judge) -> Any:
         # Pillow writes a string as ASCII, which would spoil a credit such as "© Zoë".
         return raw.decode() if raw is not None and raw.isascii() else raw
     if isinstance(value, bytes):
-        content = value[8:] if number == Base.UserComment and len(value) >= 8 else value
-        if number == Base.InterColorProfile or not content.strip(b"\0 "):
+        if number == Base.UserComment:
+            return _sift_user_comment(value, judge)
+        if number == Base.InterColorProfile or not value.strip(b"\0 "):
             return value
-        return value if keeps(judge, "exif", name, kind, content) else None
+        return value if keeps(judge, "exif", name, kind, value) else None
     return value if kind is None or keeps(judge, "exif", name, kind) else None
+
+
+def _sift_user_comment(value: bytes, judge: Judge) -> bytes | None:
+    """Eight bytes should name the encoding, but some writers leave them out."""
+    code = value[:8] if value[:8].rstrip(b"\0 ").upper() in _COMMENT_ENCODINGS else b""
+    content = value[len(code) :]
+    if not code.upper().startswith(b"UNICODE"):
+        raw = sift_text(judge, "exif", "UserComment", IMAGE_COMMENT, content)
+        return None if raw is None else code + raw
+    # Writers disagree on the byte order. What the detectors can find is mostly ASCII, whose high bytes are zero.
+    encoding = "utf-16-be" if content[::2].count(0) > content[1::2].count(0) else "utf-16-le"
+    text = judge(text_tag("exif", "UserComment", IMAGE_COMMENT, content.decode(encoding, "replace")))
+    return None if text is None else code + text.encode(encoding)
 
 
 def _as_bytes(value: Any) -> bytes:

@@ -8,7 +8,8 @@ from privsieve.images.metadata.tags import HIDDEN_DATA, OPT_OUT, Judge, Tag, kee
 
 _FORBIDS_MINING = re.compile(rb"DMI-PROHIBITED|tdm:reservation(?:=[\"']|>)\s*1", re.IGNORECASE)
 _SHOWN_NAMES = frozenset({"creator", "rights", "description", "title", "subject", "Credit", "Headline", "UsageTerms"})
-_BOOKKEEPING = re.compile(r"xmlns|xml:|x:xmptk$|rdf:(?:about|parseType)$|.*(?:ID|Digest|Ancestors|Date|when)$")
+_SYNTAX = re.compile(r"xmlns|xml:|x:xmptk$|rdf:parseType$")
+_IDS_AND_DATES = re.compile(r"rdf:about$|.*(?:ID|Digest|Ancestors|Date|when)$")
 
 
 def sift(packet: bytes, judge: Judge) -> bytes:
@@ -28,19 +29,20 @@ def sift(packet: bytes, judge: Judge) -> bytes:
         return packet if keeps(judge, "xmp", "damaged", HIDDEN_DATA) else b""
 
 
-def _sift_children(parent: minidom.Document | minidom.Element, name: str | None, judge: Judge) -> bool:
-    """Edits in place, and says whether it did. `name` is None inside ids and dates, which hold no prose."""
+def _sift_children(parent: minidom.Document | minidom.Element, name: str, judge: Judge) -> bool:
+    """Edits in place, and says whether it did. `name` is that of the nearest property above."""
     changed = False
     for node in list(parent.childNodes):
         if isinstance(node, minidom.Element):
             if kind := _type_of(node.tagName):
-                if judge(text_tag("xmp", "property", kind, _all_text(node))) is None:
+                # Its text is gathered from a whole tree, so an edit cannot be put back and removes it too.
+                if judge(tag := text_tag("xmp", "property", kind, _all_text(node))) != tag.text:
                     parent.removeChild(node)
                     changed = True
                 continue
             inner = name if node.prefix == "rdf" else _shown_name(node.tagName)
             changed |= _sift_attributes(node, judge) | _sift_children(node, inner, judge)
-        elif isinstance(node, minidom.CharacterData) and name and node.data.strip():
+        elif isinstance(node, minidom.CharacterData) and node.data.strip():
             text = judge(Tag("xmp", name, None, node.data)) or ""
             changed |= text != node.data
             node.data = text
@@ -50,9 +52,8 @@ def _sift_children(parent: minidom.Document | minidom.Element, name: str | None,
 def _sift_attributes(element: minidom.Element, judge: Judge) -> bool:
     changed = False
     for name, value in element.attributes.items():
-        kind = None if name.startswith("xmlns") else _type_of(name)
-        if kind or _shown_name(name):
-            text = judge(text_tag("xmp", _shown_name(name) or "property", kind, value))
+        if not _SYNTAX.match(name):
+            text = judge(text_tag("xmp", _shown_name(name), _type_of(name), value))
             changed |= text != value
             if text is None:
                 element.removeAttribute(name)
@@ -65,9 +66,9 @@ def _type_of(qualified: str) -> str | None:
     return private_type(qualified.rpartition(":")[2]) or private_type(qualified)
 
 
-def _shown_name(qualified: str) -> str | None:
-    if _BOOKKEEPING.match(qualified):
-        return None
+def _shown_name(qualified: str) -> str:
+    if _IDS_AND_DATES.match(qualified):
+        return "id"  # rules that match bare digits skip a field of this name
     local = qualified.rpartition(":")[2]
     return local if local in _SHOWN_NAMES else "property"
 
@@ -75,5 +76,5 @@ def _shown_name(qualified: str) -> str | None:
 def _all_text(node: minidom.Node) -> str:
     if not isinstance(node, minidom.Element):
         return node.data.strip() if isinstance(node, minidom.CharacterData) else ""
-    values = [value for name, value in node.attributes.items() if not _BOOKKEEPING.match(name)]
+    values = [value for name, value in node.attributes.items() if not _SYNTAX.match(name)]
     return " ".join(filter(None, [*values, *map(_all_text, node.childNodes)]))
