@@ -82,6 +82,23 @@ def test_small_groups_and_personal_sites_are_not_named(audited):
     assert list(findings["by_language"]) == ["en", "de", "(not declared)", "(other)"]
 
 
+def test_a_benchmark_names_no_personal_site(tmp_path):
+    item = "A ferry carries thirty five bicycles on each crossing and crosses the sound six times before noon"
+    authors = {"ada-blogs.example": [EMAIL] * 14, "forum.example": [f"user{n}.{EMAIL}" for n in range(14)]}
+    rows = [{"url": f"https://{site}/", "text": f"{item}. By {by}"} for site in authors for by in authors[site]]
+    benchmarks = {"quiz": write(tmp_path / "quiz.jsonl", json_lines([{"text": item}]))}
+    figures = disclosure_of(tmp_path, rows, benchmarks=benchmarks)
+    assert figures["benchmarks"]["quiz"]["by_domain"] == {"forum.example": 14, "(other)": 14}
+    assert [name for name in DOCUMENTS if "ada-blogs" in (tmp_path / "out/release" / name).read_text()] == []
+
+
+def test_many_photo_locations_do_not_make_a_personal_site_a_shared_one(tmp_path):
+    rows = [{"url": "https://ada-blogs.example/", "exif": {"GPSLatitude": f"59.{n}"}} for n in range(30)]
+    findings = disclosure_of(tmp_path, rows)["findings"]
+    assert findings["by_type"]["GPS_LOCATION"]["distinct_values"]["before"] == 30
+    assert list(findings["by_domain"]) == ["(other)"]
+
+
 def test_no_document_holds_a_value_a_fingerprint_or_a_local_path(audited):
     secrets = {row["fingerprint"][:12] for row in table(audited.out, "findings") if row["fingerprint"]}
     secrets |= {"tollivant", PHONE[-8:], "one-persons-blog", "tiny.example", "Quarnley", "with spaces", "pytest-"}
@@ -168,6 +185,22 @@ def test_verdicts(tmp_path, rows, settings, status):
     if isinstance(rows, str):
         assert figures["completeness"]["problems"][0]["place"] == "line 2"
         assert ("tolerance" in figures["verdict"]["reasons"][0]) == bool(settings)
+
+
+@pytest.mark.parametrize(
+    ("policy", "status", "headline"),
+    [
+        ("report", "findings remain", "1 released file header can still expose"),
+        ("default", "curated", "found in 0 of 1 record (0%) and in 1 file header, and removed"),
+    ],
+)
+def test_the_verdict_counts_what_a_file_holds_outside_its_records(tmp_path, policy, status, headline):
+    source = write(tmp_path / "page.json", json.dumps({"owner": EMAIL, "comments": [{"says": "hello"}]}))
+    run(source, tmp_path / "out", policy=policy)
+    verdict = json.loads((tmp_path / "out/release/disclosure.json").read_text())["verdict"]
+    assert verdict["status"] == status
+    assert headline in verdict["headline"]
+    assert "none tied to a person" not in str(verdict["reasons"])
 
 
 def test_languages_and_fields_that_are_not_covered_are_named(tmp_path):

@@ -40,9 +40,10 @@ def build_disclosure(result: RunResult, tally: Tally, canaries: CanaryCounts | N
     duplicates = overlap.duplicates
     sharing = Sharing(*tally.most_personal, duplicates.largest_cluster if duplicates else None)
     gaps = not_checked(result, findings, opt_outs, completeness)
+    headers = _total(pair for tier, pair in tally.header_tiers.items() if tier != "none")
     return model.Disclosure(
         dataset=model.Dataset(name=settings.name, url=settings.url, license=settings.license),
-        verdict=judge(records, findings, opt_outs, benchmarks, completeness, written=not job.audit_only),
+        verdict=judge(records, findings, headers, opt_outs, benchmarks, completeness, written=not job.audit_only),
         not_checked=without_locations(gaps, job),
         shards_written=not job.audit_only,
         records=records,
@@ -142,7 +143,7 @@ def _benchmark(name: str, report: BenchmarkReport, tally: Tally, smallest_group:
     def folded(by_domain: Mapping[str, int]) -> dict[str, int]:
         counts: Counter[str] = Counter()
         for domain, count in by_domain.items():
-            counts[domain if count >= smallest_group else OTHER] += count
+            counts[domain if count >= smallest_group and domain in tally.shared_sites else OTHER] += count
         return _ranked(counts)
 
     fields: dict[str, Any] = dict(report) | {"by_domain": folded(report.by_domain)}

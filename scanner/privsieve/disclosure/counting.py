@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 
 from privsieve.disclosure.tally import REPEAT_STEPS, GroupCounts, Sums, Tally, larger
-from privsieve.findings import RECORD_TIERS, Finding, RecordTier, record_tier
+from privsieve.findings import NEEDS_A_LINK, RECORD_TIERS, Finding, RecordTier, record_tier
 from privsieve.overlap.report import OTHER
 from privsieve.records import HEADER_ROW
 
@@ -63,13 +63,15 @@ def _count_findings(shard: str, findings: Sequence[Decision], tally: Tally, asid
                 tally.records_by_type.add(kind, *pair)
             for category in {finding["category"] for finding in listed}:
                 tally.records_by_category.add(category, *pair)
-            tally.tiers.add(max(map(_tier_of, listed), key=RECORD_TIERS.index), *pair)
+        if listed:
+            tiers = tally.tiers if is_record else tally.header_tiers
+            tiers.add(max(map(_tier_of, listed), key=RECORD_TIERS.index), *pair)
     counts = GroupCounts(0, int(is_record), int(is_record and bool(left)), len(findings), len(left))
     tally.languages.add(first["language"] or "", *counts)
     aside.add(f"domain\t{first['domain'] or OTHER}\t", *counts)
     if first["domain"]:
         # Counting the fingerprints' beginnings never overstates how many distinct values a site holds.
-        for beginning in {f["fingerprint"][:3] for f in findings if f["fingerprint"]}:
+        for beginning in {f["fingerprint"][:3] for f in findings if f["fingerprint"] and _has_few_per_person(f)}:
             aside.add(f"variety\t{first['domain']}\t{beginning}", 1)
 
 
@@ -99,6 +101,11 @@ def _is_personal(finding: Decision) -> bool:
     return finding["category"] != "secret" and _tier_of(finding) != "none"
 
 
+def _has_few_per_person(finding: Decision) -> bool:
+    """One person's site can hold any number of photo locations, keys and other people's names."""
+    return finding["category"] == "pii" and finding["type"] not in NEEDS_A_LINK
+
+
 def settle(sums: Sums, smallest_group: int) -> Tally:
     variety = Counter(subject_of(key) for key in sums if key.startswith("variety\t"))
     tally = Tally()
@@ -110,8 +117,9 @@ def settle(sums: Sums, smallest_group: int) -> Tally:
             tally.items_after[detail] += 1
         elif kind == "domain":
             # One person's site has many pages but few distinct identifiers.
-            large = min(GroupCounts(*counts).flagged, variety[subject]) >= smallest_group
-            tally.domains.add(subject if large else OTHER, *counts)
+            if shared := min(GroupCounts(*counts).flagged, variety[subject]) >= smallest_group:
+                tally.shared_sites.add(subject)
+            tally.domains.add(subject if shared else OTHER, *counts)
     tally.fold_lesser_domains()
     return tally
 

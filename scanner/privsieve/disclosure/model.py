@@ -89,7 +89,7 @@ class Findings(_Part):
     """By the language that records declare."""
     by_domain: dict[str, Group]
     smallest_group: int
-    """A language needs this many records to be named; a domain, this many flagged records and distinct values."""
+    """A language needs this many records to be named; a domain, this many flagged records and distinct identifiers."""
     repeats: list[Repeats]
     most_records_per_identifier: Change
     """The most records that hold one personal identifier."""
@@ -125,7 +125,7 @@ class Action(_Part):
 
 
 class Benchmark(BenchmarkReport):
-    """The inherited figures describe the corpus as it came in."""
+    """The inherited figures describe the corpus as it came in. To be named, a domain must meet `smallest_group`."""
 
     copied_items_after: int
     matched_records_after: int

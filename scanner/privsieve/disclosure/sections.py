@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from privsieve.disclosure.layout import Block, Bullets, Cell, Figure, Name, Section, Table, Text
 from privsieve.disclosure.model import Disclosure, Group, Interval
 from privsieve.disclosure.overlap_sections import on_benchmarks, on_duplicates
+from privsieve.disclosure.verdict import unreadable
 from privsieve.disclosure.wording import counted, share
 from privsieve.findings import RecordTier
 
@@ -67,7 +68,7 @@ def _on_findings(disclosure: Disclosure) -> Iterator[Block]:
         "Source domain",
         findings.by_domain,
         f"The most affected. So that no personal site is singled out, a domain is named only with at least {smallest} "
-        f"records with findings and {smallest} distinct values.",
+        f"records with findings and {smallest} distinct identifiers, such as e-mail addresses.",
     )
     rows = [
         [f"{r.fewest:,}" + ("" if r.most == r.fewest else f" to {r.most:,}" if r.most else " or more"), r.values]
@@ -146,9 +147,10 @@ def _on_privacy(disclosure: Disclosure) -> Iterator[Block]:
 def _on_completeness(disclosure: Disclosure) -> Iterator[Block]:
     state, tolerance = disclosure.completeness, disclosure.completeness.tolerated_unreadable
     allowed = counted(int(tolerance), "record") if tolerance >= 1 else f"{tolerance * 100:g}% of records"
+    missing = unreadable(disclosure.records, state)
     yield Text(
-        f"{counted(disclosure.records.unreadable, 'record')} could not be read. "
-        f"Stated tolerance for unreadable records: {allowed if tolerance else 'none'}.",
+        (f"{missing} could not be read. " if missing else "Every record was read. ")
+        + f"Stated tolerance for unreadable records: {allowed if tolerance else 'none'}.",
         lead="Complete" if state.complete else "Incomplete",
     )
     rows: list[list[Cell]] = [

@@ -43,11 +43,15 @@ class Tally:
     severities: Sums = field(default_factory=Sums)
     tiers: Sums = field(default_factory=Sums)
     """Pairs of records with findings."""
+    header_tiers: Sums = field(default_factory=Sums)
+    """Pairs of file headers with findings."""
     records_by_category: Sums = field(default_factory=Sums)
     matched_records: Sums = field(default_factory=Sums)
     """Pairs by benchmark."""
     languages: Sums = field(default_factory=Sums)
     domains: Sums = field(default_factory=Sums)
+    shared_sites: set[str] = field(default_factory=set)
+    """Every domain that may be named, since it holds many people's details."""
     distinct_values: Sums = field(default_factory=Sums)
     """Pairs by type."""
     repeats: Sums = field(default_factory=Sums)
@@ -64,6 +68,7 @@ class Tally:
                 mine.absorb(getattr(other, name))
         self.findings_by_shard.update(other.findings_by_shard)
         self.categories.update(other.categories)
+        self.shared_sites |= other.shared_sites
         self.items_after.update(other.items_after)
         for kind, pair in other.most_repeated.items():
             self.most_repeated[kind] = larger(self.most_repeated.get(kind, (0, 0)), pair)

@@ -2,58 +2,65 @@
 
 from collections.abc import Iterator, Mapping
 
-from privsieve.disclosure.model import Benchmark, Completeness, Findings, OptOuts, Outcomes, Status, Verdict
+from privsieve.disclosure.model import Benchmark, Change, Completeness, Findings, OptOuts, Outcomes, Status, Verdict
 from privsieve.disclosure.wording import counted, share
 
 
 def judge(
     records: Outcomes,
     findings: Findings,
+    headers: Change,
     opt_outs: OptOuts,
     benchmarks: Mapping[str, Benchmark],
     completeness: Completeness,
     written: bool,
 ) -> Verdict:
-    """It never says "clean": detectors miss things."""
+    """It never says "clean": detectors miss things. `headers` counts the file headers that expose someone."""
     before, after = findings.exposing_records.before, findings.exposing_records.after
     scanned = records.total - records.unreadable
     found = f"data or secrets were found in {before:,} of {counted(scanned, 'record')} ({share(before, scanned)})"
+    if headers.before:
+        found += f" and in {counted(headers.before, 'file header')}"
+    exposing = _listed({"released record": after, "released file header": headers.after})
     status: Status
     if not completeness.complete:
         status, headline = "incomplete", f"Part of the corpus could not be read. In the rest, personal {found}."
     elif not written:
         status, headline = "audit only", f"Personal {found}. Nothing was removed."
-    elif after:
-        status, headline = (
-            "findings remain",
-            f"{counted(after, 'released record')} can still expose a person or a secret.",
-        )
-    elif opt_outs.records.after:
-        status, headline = (
-            "findings remain",
-            f"The release keeps {counted(opt_outs.records.after, 'opted-out record')}.",
-        )
-    elif before:
+    elif exposing:
+        status, headline = "findings remain", f"{exposing} can still expose a person or a secret."
+    elif opted_out := opt_outs.records.after:
+        status, headline = "findings remain", f"The release keeps {counted(opted_out, 'opted-out record')}."
+    elif before or headers.before:
         status, headline = "curated", f"Personal {found}, and removed."
     else:
         status = "curated" if records.changed or records.dropped else "nothing found"
         headline = f"No personal identifier or secret was found in {counted(scanned, 'record')}."
-    reasons = [*_on_reading(records, completeness), *_on_curation(records, findings, opt_outs, written)]
+    harmless = not exposing and not opt_outs.records.after
+    reasons = [*_on_reading(records, completeness), *_on_curation(records, findings, opt_outs, written, harmless)]
     reasons += [_on_benchmark(name, benchmark, written) for name, benchmark in benchmarks.items()]
     return Verdict(status=status, headline=headline, reasons=reasons)
 
 
+def unreadable(records: Outcomes, completeness: Completeness) -> str:
+    """`1 file and 2 records`; empty if everything was read."""
+    files = sum(problem.kind != "record" for problem in completeness.problems)
+    return _listed({"file": files, "record": records.unreadable})
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+
+
 def _on_reading(records: Outcomes, completeness: Completeness) -> Iterator[str]:
-    whole = sum(problem.kind != "record" for problem in completeness.problems)
-    missing = [counted(whole, "file")] * bool(whole) + [counted(records.unreadable, "record")] * bool(
-        records.unreadable
-    )
-    if missing:
+    if missing := unreadable(records, completeness):
         tolerated = ", within the stated tolerance" if completeness.complete else ""
-        yield f"Unreadable and left out: {' and '.join(missing)}{tolerated}."
+        yield f"Unreadable and left out: {missing}{tolerated}."
 
 
-def _on_curation(records: Outcomes, findings: Findings, opt_outs: OptOuts, written: bool) -> Iterator[str]:
+def _on_curation(
+    records: Outcomes, findings: Findings, opt_outs: OptOuts, written: bool, harmless: bool
+) -> Iterator[str]:
     if not written:
         yield 'No shards were written: every "after" figure is what the policy would do.'
     if records.changed or records.dropped:
@@ -62,7 +69,7 @@ def _on_curation(records: Outcomes, findings: Findings, opt_outs: OptOuts, writt
     kept = sorted(((t.findings.after, kind) for kind, t in findings.by_type.items() if t.findings.after), reverse=True)
     if kept:
         listed = ", ".join(kind for _, kind in kept[:3]) + (" and others" if kept[3:] else "")
-        why = "" if findings.exposing_records.after or opt_outs.records.after else ", none tied to a person"
+        why = ", none tied to a person" if harmless else ""
         yield f"It {'keeps' if written else 'would keep'} {counted(findings.total.after, 'finding')} ({listed}){why}."
     if opt_outs.records.before:
         yield f"{counted(opt_outs.records.before, 'record')} had opted out ({opt_outs.records.after:,} after curation)."
