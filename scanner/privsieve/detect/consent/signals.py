@@ -65,7 +65,8 @@ def _directives(kind: str, text: str) -> list[tuple[str, str]]:
         return [(kind, text)]
     lowered = text.lower()
     head = lowered[: max(_ALWAYS_READ, lowered.find("</head>"))]
-    if not any(word in head for word in ("noai", "noimageai", "tdm-reservation")):
+    # The substring tests are ten times as fast as the pattern, which in turn spares most parsing.
+    if not (("noai" in head or "noimageai" in head) and _NO_AI.search(head)) and "tdm-reservation" not in head:
         return []
     parser = _MetaTags()
     parser.feed(head)
