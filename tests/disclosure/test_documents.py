@@ -1,6 +1,7 @@
 """Each rendering, opened by what its readers use."""
 
 import json
+import lzma
 import os
 import shutil
 
@@ -42,6 +43,19 @@ def test_croissant_validates(audited, tmp_path, audit_only):
         assert any("EMAIL_ADDRESS" in sentence for sentence in metadata.personal_sensitive_information)
         assert any("abuse" in sentence for sentence in metadata.data_limitations)
     assert len(metadata.distribution) == (0 if audit_only else 2)
+
+
+def test_croissant_names_a_shards_compression(tmp_path):
+    run(write(tmp_path / "a.jsonl.xz", lzma.compress(b'{"text": "fine"}\n')), tmp_path / "out")
+    [file] = json.loads((tmp_path / "out/release/croissant.json").read_text())["distribution"]
+    assert file["encodingFormat"] == "application/x-xz"
+
+
+def test_an_unreadable_shard_is_counted_under_completeness(tmp_path):
+    write(tmp_path / "in/a.jsonl", json_lines([{"text": "fine"}]))
+    write(tmp_path / "in/b.parquet", "not a table")
+    run(tmp_path / "in", tmp_path / "out")
+    assert "**Incomplete.** 1 file could not be read." in (tmp_path / "out/release/README.md").read_text()
 
 
 def test_datasets_loads_a_release_by_its_card(tmp_path):

@@ -37,7 +37,13 @@ _MEDIA_TYPES = {
     "plain_text": "text/plain",
     "image_folder": "image/*",
 }
-_BY_SUFFIX = {"gz": "application/gzip", "zst": "application/zstd", "tsv": "text/tab-separated-values"}
+_BY_SUFFIX = {
+    **dict.fromkeys(("gz", "tgz"), "application/gzip"),
+    **dict.fromkeys(("zst", "zstd"), "application/zstd"),
+    "bz2": "application/x-bzip2",
+    "xz": "application/x-xz",
+    "tsv": "text/tab-separated-values",
+}
 
 
 def render_croissant(disclosure: Disclosure) -> str:
@@ -87,7 +93,7 @@ def _distribution(shards: list[Shard]) -> list[dict[str, Any]]:
             "name": shard.path[-255:],
             "contentUrl": quote(shard.path),
             "contentSize": f"{shard.bytes} B",
-            "encodingFormat": _BY_SUFFIX.get(shard.path.rpartition(".")[2]) or _MEDIA_TYPES[shard.format],
+            "encodingFormat": _BY_SUFFIX.get(shard.path.rpartition(".")[2].lower()) or _MEDIA_TYPES[shard.format],
             "sha256": shard.sha256,
         }
         for shard in shards

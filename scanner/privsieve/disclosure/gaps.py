@@ -23,8 +23,10 @@ def not_checked(result: RunResult, findings: Findings, opt_outs: OptOuts, comple
 
 
 def _on_abuse(result: RunResult) -> Iterator[str]:
-    """Where there are images, their detector says so."""
-    if not result.count("images"):
+    """Where there are images, their detector says the same of them."""
+    if result.count("images"):
+        yield "Text was not screened for abuse material or other illegal content."
+    else:
         yield "Nothing was screened for abuse material or other illegal content, in images or in text."
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from privsieve.disclosure.layout import Block, Cell, Name, Plots, Table, Text
+from privsieve.disclosure.layout import Block, Cell, Figure, Name, Plots, Table, Text
 from privsieve.disclosure.model import Benchmark, Change, Disclosure
 from privsieve.disclosure.wording import counted
 from privsieve.overlap.report import Coverage
@@ -26,7 +26,7 @@ def on_benchmarks(disclosure: Disclosure) -> Iterator[Block]:
     columns = ["Benchmark", "Verdict", "Items", "Items found", "Matching records", "Too short to judge", "Coverage"]
     note = (
         "Two questions: is the item in the corpus, and is data like it? Coverage answers the second, from 0 to 1, "
-        "where more data of the corpus's own kind scores about 1. Both are for the corpus as it came in."
+        "where more data of the corpus's own kind scores about 1. It and the verdict are for the corpus as it came in."
     )
     yield Table("By benchmark", columns, rows, note)
     for name, benchmark in disclosure.benchmarks.items():
@@ -34,8 +34,10 @@ def on_benchmarks(disclosure: Disclosure) -> Iterator[Block]:
         yield from _details(name, benchmark)
 
 
-def _coverage(measured: Coverage | None) -> str:
-    return f"{measured.coverage:.2f} ({measured.low:.2f} to {measured.high:.2f})" if measured else "not measured"
+def _coverage(measured: Coverage | None) -> Figure:
+    if not measured:
+        return Figure("not measured")
+    return Figure(f"{measured.coverage:.2f} ({measured.low:.2f} to {measured.high:.2f})")
 
 
 def _sentences(benchmark: Benchmark) -> Iterator[str]:

@@ -59,23 +59,24 @@ def _on_findings(disclosure: Disclosure) -> Iterator[Block]:
         [label, tiers[tier] if links_names or tier == "identifier" or tiers[tier].before else Figure("not checked")]
         for tier, label in _TIERS.items()
     ]
-    note = f"In the other {tiers['none'].before:,} → {tiers['none'].after:,} records, nothing personal was found."
+    others = tiers["none"]
+    note = f"Records in which nothing personal was found: {others.before:,} → {others.after:,}."
     yield Table("By record tier", ["What a record exposes", "Records"], rows, note, charted=1)
     yield _groups(
-        "Language", findings.by_language, f"As records declare it. One with under {smallest} records is not named."
+        "Language", findings.by_language, f"As declared. A language with under {smallest} records is not named."
     )
     yield _groups(
         "Source domain",
         findings.by_domain,
-        f"The most affected. So that no personal site is singled out, a domain is named only with at least {smallest} "
-        f"records with findings and {smallest} distinct identifiers, such as e-mail addresses.",
+        f"The most affected domains. So that no personal site is singled out, one is named only with at least "
+        f"{smallest} records with findings and {smallest} distinct identifiers, such as e-mail addresses.",
     )
     rows = [
         [f"{r.fewest:,}" + ("" if r.most == r.fewest else f" to {r.most:,}" if r.most else " or more"), r.values]
         for r in findings.repeats
         if r.values.before or r.values.after
     ]
-    note = "Repetition drives memorisation."
+    note = "The more often a value repeats, the likelier a model is to memorise it."
     yield Table("How often values repeat", ["Records that hold the value", "Distinct values"], rows, note, charted=1)
 
 

@@ -100,8 +100,9 @@ def _on_closeness(benchmarks: Mapping[str, BenchmarkReport], settings: Disclosur
 
 
 def _on_benchmark(report: BenchmarkReport) -> str:
+    unmeasured = "Its coverage was not measured" + ("." if report.semantic else ", as that needs an encoder.")
     if not report.distribution and not report.copied_items:
-        return "None of its items was found. How in-distribution it is was not measured, as that needs an encoder."
+        return f"None of its items was found. {unmeasured}"
     sentences = [f"{report.verdict.capitalize()}."]
     if report.copied_items:
         sentences.append(f"The corpus held {report.copied_items:,} of its {counted(report.items, 'item')}.")
@@ -116,7 +117,7 @@ def _on_benchmark(report: BenchmarkReport) -> str:
         if measured.zero_shot:
             sentences.append(f"With no private data at all, the encoder scores {measured.zero_shot.accuracy:.0%}.")
     else:
-        sentences.append("Its coverage was not measured, as that needs an encoder.")
+        sentences.append(unmeasured)
     return " ".join(sentences)
 
 
