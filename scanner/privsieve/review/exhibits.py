@@ -28,6 +28,9 @@ class Passage(NamedTuple):
     tail: str
 
 
+_NO_TAG = Passage("(the tag is gone)", "", "")
+
+
 class View(NamedTuple):
     picture: str | None = None
     """A data URL."""
@@ -104,9 +107,10 @@ def _view_of(image: Decoded, finding: Finding, original: bool) -> View:
     tags = list_tags(image)
     if finding.start is None:
         listed = "\n".join(_describe(place, tag) for place, tag in tags.items() if _reports(finding, tag))
-        return View(picture, _passage(listed, 0, len(listed)) if listed else Passage("(no such tag)", "", ""))
-    text = next((tag.text for place, tag in tags.items() if finding.field.endswith(f".{place}")), "(no such tag)")
-    return View(picture, _passage(text, finding.start, (finding.end or 0) if original else finding.start))
+        return View(picture, _passage(listed, 0, len(listed)) if listed else _NO_TAG)
+    text = next((tag.text for place, tag in tags.items() if finding.field.endswith(f".{place}")), None)
+    end = (finding.end or 0) if original else finding.start
+    return View(picture, _NO_TAG if text is None else _passage(text, finding.start, end))
 
 
 def _reports(finding: Finding, tag: Tag) -> bool:
