@@ -5,7 +5,6 @@ doubtful one is looked at again, enlarged and mirrored, and gets the mean of its
 views and a pattern in foliage does not. The costly views run only where the cheap one saw something.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
@@ -148,8 +147,8 @@ def _resized(pixels: Pixels, scale: float) -> Pixels:
     return np.asarray(cv2.resize(pixels, None, fx=across, fy=down, interpolation=method), np.uint8)
 
 
-def _tile_starts(length: int) -> Iterator[int]:
-    yield from range(0, max(length - _TILE_OVERLAP, 1), _TILE - _TILE_OVERLAP)
+def _tile_starts(length: int) -> range:
+    return range(0, max(length - _TILE_OVERLAP, 1), _TILE - _TILE_OVERLAP)
 
 
 def _quarter_turn(rows: Detections, width: int) -> Detections:
