@@ -45,16 +45,18 @@ def label_of(field: Field) -> str:
 class Window:
     """A folded stretch of one string."""
 
-    __slots__ = ("_words", "around", "offset", "text")
+    __slots__ = ("_words", "around", "offset", "phone_regions", "text")
 
     def __init__(self, text: str, offset: int, around: Surroundings) -> None:
         self.text, self.offset, self.around = text, offset, around
+        self.phone_regions: tuple[str, ...] = ()
+        """Filled when a number first needs them."""
         self._words: dict[int, list[Word]] = {}
 
     def words_before(self, place: int) -> list[Word]:
         """Context words, nearest first. The field's name counts as a label written just before the string."""
-        if place not in self._words:
-            start = max(place - CONTEXT, 0)
+        if (words := self._words.get(place)) is None:
+            start = place - CONTEXT if place > CONTEXT else 0
             # A label does not reach past a placeholder: it belonged to the value that was replaced.
             start = self.text.rfind(BLANK, start, place) + 1 or start
             text = self.text[start:place]
@@ -62,8 +64,8 @@ class Window:
                 text = f"{label_of(self.around.field)} {text}"
             shift = place - len(text)
             found = reversed(self.around.words.find(text))
-            self._words[place] = [Word(w.start + shift, w.end + shift, w.text, w.lists) for w in found]
-        return self._words[place]
+            words = self._words[place] = [Word(w.start + shift, w.end + shift, w.text, w.lists) for w in found]
+        return words
 
     def label(self, place: int, lists: Collection[str], within: int = CONTEXT) -> Word | None:
         """The nearest word of these lists that ends at most `within` characters before a place."""
@@ -103,20 +105,18 @@ class Hit:
     topic: str | None = None
 
 
-class Candidate(NamedTuple):
+class Candidate:
     """A match of a rule's pattern."""
 
-    rule: Rule
-    window: Window
-    start: int
-    end: int
+    __slots__ = ("end", "rule", "start", "text", "window")
 
-    @property
-    def text(self) -> str:
-        return self.window.text[self.start : self.end]
+    def __init__(self, rule: Rule, window: Window, start: int, end: int) -> None:
+        self.rule, self.window, self.start, self.end = rule, window, start, end
+        self.text = window.text[start:end]
 
     def before(self, length: int) -> str:
-        return self.window.text[max(self.start - length, 0) : self.start]
+        start = self.start
+        return self.window.text[start - length if start > length else 0 : start]
 
     def after(self, length: int) -> str:
         return self.window.text[self.end : self.end + length]

@@ -13,7 +13,7 @@ from privsieve.detect.text import triggers
 from privsieve.detect.text.checks import load_check
 from privsieve.detect.text.packs import CUES, DIGITS, Pack, Rule
 from privsieve.detect.text.patterns import compiled
-from privsieve.detect.text.words import Entry, simplify
+from privsieve.detect.text.words import Entry, search_pattern, simplify
 from privsieve.errors import UsageError, unknown_name
 
 _TERM = re.compile(r"\{\{(\w+)\}\}")
@@ -63,7 +63,7 @@ def compile_packs(pack_files: Sequence[Path], allow_files: Sequence[Path], with_
         "triggers": _compile_triggers(by_trigger),
         "triggered": [tuple(ids) for ids in by_trigger.values()],
         "words": table,
-        "word_database": triggers.compile_literals([entry[0] for entry in table]),
+        "word_database": triggers.compile_patterns([search_pattern(entry) for entry in table]),
         "allow": list(_allowances(packs, {rule.type for rule in rules.values()})),
     }
 
@@ -103,7 +103,7 @@ def _verify_pattern(pattern: str) -> None:
         raise UsageError(f"not a valid RE2 pattern ({cause}). RE2 has no lookaround or backreferences") from None
 
 
-def _compile_triggers(by_trigger: dict[str, list[str]], once_each: bool = False) -> bytes:
+def _compile_triggers(by_trigger: dict[str, list[str]], once_each: bool = False) -> list[bytes]:
     try:
         return triggers.compile_patterns(list(by_trigger), once_each)
     except hyperscan.error:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from privsieve.detect.text.candidates import Candidate, Verdict, Window
 from privsieve.detect.text.checks import load_check
@@ -20,11 +21,12 @@ def apply_rule(rule: Rule, window: Window, start: int, end: int) -> Iterator[tup
     """Judge each match between two places in the window."""
     pattern, text = compiled(rule.pattern), window.text[start:end]
     data = encode(text)
-    points = CodePoints(data, text.isascii())
+    points = None if text.isascii() else CodePoints(data, False)
     place = 0
     while place < len(data) and (match := pattern.search(data, place)):
-        first, last = match.span(match.lastindex or 0)
-        candidate = Candidate(rule, window, start + points.at(first), start + points.at(last))
+        first, last = match.span((match.lastindex or 0) if _has_groups(rule.pattern) else 0)
+        left, right = (points.at(first), points.at(last)) if points else (first, last)
+        candidate = Candidate(rule, window, start + left, start + right)
         verdict = judge(candidate) if last > first else "the value is empty"
         yield candidate, verdict
         if not isinstance(verdict, str):
@@ -36,6 +38,11 @@ def apply_rule(rule: Rule, window: Window, start: int, end: int) -> Iterator[tup
             place = data.rfind(b" ", match.start(), match.end()) + 1 or max(match.end(), place + 1)
         else:
             place = _WORD.match(data, match.start()).end()  # type: ignore[union-attr]
+
+
+@cache
+def _has_groups(pattern: str) -> bool:
+    return bool(compiled(pattern).groups)
 
 
 def judge(candidate: Candidate) -> Verdict:

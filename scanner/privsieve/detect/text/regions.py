@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import Literal, NamedTuple
+from functools import cache, cached_property
+from typing import Any, Literal, NamedTuple
 
 from privsieve.detect.text.candidates import Window
 from privsieve.detect.text.languages import regions_of
@@ -23,20 +23,44 @@ class Number(NamedTuple):
     region: str
 
 
-class _Plan(NamedTuple):
-    code: int
-    trunk: str
-    lengths: frozenset[int]
-    kinds: list[tuple[Kind, re.Pattern[str]]]
+class _Plan:
+    """libphonenumber's patterns, used directly: its parser takes fifty times as long."""
+
+    def __init__(self, region: str, metadata: Any) -> None:
+        self.region, self._metadata = region, metadata
+        self.code: int = metadata.country_code
+        self.trunk: str = metadata.national_prefix or ""
+        self.lengths = frozenset(metadata.general_desc.possible_length)
+        self.leading = re.compile(metadata.leading_digits or "")
+        """Tells this region's numbers from those of others with its country code."""
+
+    def number(self, digits: str) -> Number | None:
+        if len(digits) in self.lengths:
+            for kind, pattern in self._kinds:
+                if pattern.fullmatch(digits):
+                    return Number(f"+{self.code}{digits}", kind, self.region)
+        return None
+
+    @cached_property
+    def _kinds(self) -> list[tuple[Kind, re.Pattern[str]]]:
+        plan = self._metadata
+        services = (plan.fixed_line, plan.voip, plan.uan, plan.shared_cost, plan.premium_rate, plan.personal_number)
+        kinds: list[tuple[Kind, re.Pattern[str]]] = []
+        # Where fixed and mobile numbers look alike, as in North America, they count as "other".
+        for kind, ranges in (("toll_free", [plan.toll_free]), ("other", services), ("mobile", [plan.mobile])):
+            if patterns := [part.national_number_pattern for part in ranges if part and part.national_number_pattern]:
+                kinds.append((kind, re.compile("|".join(patterns))))  # type: ignore[arg-type]
+        return kinds
 
 
 def likely_regions(window: Window) -> tuple[str, ...]:
     """From the user's settings, the record's domain and language, and the text itself."""
-    around = window.around
-    ending = (around.record.domain or "").rpartition(".")[2].upper().replace("UK", "GB")
-    by_domain = (ending,) if len(ending) == 2 and ending not in _GENERIC_ENDINGS and _plan(ending) else ()
-    by_language = regions_of(around.record.language, window.text[:400])
-    return (*around.regions, *by_domain, *by_language)
+    if not window.phone_regions:
+        around = window.around
+        ending = (around.record.domain or "").rpartition(".")[2].upper().replace("UK", "GB")
+        by_domain = (ending,) if len(ending) == 2 and ending not in _GENERIC_ENDINGS and _plan(ending) else ()
+        window.phone_regions = (*around.regions, *by_domain, *regions_of(around.record.language, window.text[:400]))
+    return window.phone_regions
 
 
 def national(digits: str, regions: tuple[str, ...], with_trunk: bool = False) -> Number | None:
@@ -50,23 +74,20 @@ def national(digits: str, regions: tuple[str, ...], with_trunk: bool = False) ->
 
 
 def readings(digits: str, regions: tuple[str, ...], with_trunk: bool = False) -> Iterator[Number]:
-    for region in regions:
-        if plan := _plan(region):
-            forms = [digits.removeprefix(plan.trunk)] if plan.trunk and digits.startswith(plan.trunk) else []
-            if not with_trunk or not plan.trunk or region in _TRUNK_LEFT_OUT:
-                forms.append(digits)
-            yield from filter(None, (_lookup(form, region) for form in forms))
+    for plan in filter(None, map(_plan, regions)):
+        if plan.trunk and digits.startswith(plan.trunk) and (number := plan.number(digits[len(plan.trunk) :])):
+            yield number
+        if (not with_trunk or not plan.trunk or plan.region in _TRUNK_LEFT_OUT) and (number := plan.number(digits)):
+            yield number
 
 
 def international(digits: str) -> Number | None:
     """Digits that start with a country code. Writers often leave the national 0 in."""
-    from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
-
     for length in (1, 2, 3):
-        if regions := COUNTRY_CODE_TO_REGION_CODE.get(int(digits[:length]) if digits[0] != "0" else 0):
-            rest = digits[length:]
-            for region in regions:
-                if number := _lookup(rest, region) or (_lookup(rest[1:], region) if rest[0] == "0" else None):
+        rest = digits[length:]
+        for plan in _plans_with_code(digits[:length]):
+            for form in (rest, rest[1:]) if rest[0] == "0" else (rest,):
+                if plan.leading.match(form) and (number := plan.number(form)):
                     return number
     return None
 
@@ -78,27 +99,17 @@ def spellings(number: Number) -> list[str]:
     return [digits, plan.trunk + digits] if plan else []
 
 
-def _lookup(digits: str, region: str) -> Number | None:
-    plan = _plan(region)
-    if plan and len(digits) in plan.lengths:
-        for kind, pattern in plan.kinds:
-            if pattern.fullmatch(digits):
-                return Number(f"+{plan.code}{digits}", kind, region)
-    return None
+@cache
+def _plans_with_code(code: str) -> list[_Plan]:
+    from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
+
+    regions = COUNTRY_CODE_TO_REGION_CODE.get(int(code), ()) if code[0] != "0" else ()
+    return list(filter(None, map(_plan, regions)))
 
 
 @cache
 def _plan(region: str) -> _Plan | None:
-    """libphonenumber's patterns, used directly: its parser takes fifty times as long."""
     from phonenumbers import PhoneMetadata
 
-    plan = PhoneMetadata.metadata_for_region(region)
-    if plan is None or plan.general_desc is None or plan.country_code is None:
-        return None
-    services = (plan.fixed_line, plan.voip, plan.uan, plan.shared_cost, plan.premium_rate, plan.personal_number)
-    kinds: list[tuple[Kind, re.Pattern[str]]] = []
-    # Where fixed and mobile numbers look alike, as in North America, they count as "other".
-    for kind, ranges in (("toll_free", [plan.toll_free]), ("other", services), ("mobile", [plan.mobile])):
-        if patterns := [part.national_number_pattern for part in ranges if part and part.national_number_pattern]:
-            kinds.append((kind, re.compile("|".join(patterns))))  # type: ignore[arg-type]
-    return _Plan(plan.country_code, plan.national_prefix or "", frozenset(plan.general_desc.possible_length), kinds)
+    metadata = PhoneMetadata.metadata_for_region(region)
+    return _Plan(region, metadata) if metadata and metadata.general_desc and metadata.country_code else None

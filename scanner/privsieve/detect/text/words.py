@@ -1,14 +1,19 @@
 """Context words in any language: which lists have a word in a short stretch of text, and where."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from privsieve.detect.text.patterns import CodePoints, encode
-from privsieve.detect.text.triggers import Matcher
+from privsieve.detect.text.triggers import Matcher, literal_pattern
 
 Entry = tuple[str, bool, bool, frozenset[str]]
 """A word, whether it may run on to the left and to the right, and the lists that hold it."""
+
+_LONGEST_BOUNDED = 4
+_HIDDEN_START = re.compile(r"[A-Z\u0130\u212a](?<=[a-z].)|\\[nt]")
+"""Where a word can start right after an ASCII letter: at a camel hump, or after an escaped line break or tab."""
 
 
 class Word(NamedTuple):
@@ -24,16 +29,32 @@ def simplify(text: str) -> str:
     return text.replace("İ", "i").lower().replace("_", " ").replace("-", " ").replace("’", "'")
 
 
+def search_pattern(entry: Entry) -> str:
+    """Short words mostly occur inside longer ones. Hyperscan passes over those, unless the text is in upper case."""
+    word = entry[0]
+    bound_left = len(word) <= _LONGEST_BOUNDED and "a" <= word[0] <= "z" and not entry[1]
+    return "(?:^|[^a-z])" * bound_left + literal_pattern(word) + "(?-i:[^a-z])" * _is_bound_right(entry)
+
+
+def _is_bound_right(entry: Entry) -> bool:
+    word, _, open_right, _ = entry
+    return len(word) <= _LONGEST_BOUNDED and "a" <= word[-1] <= "z" and not open_right
+
+
 class Words:
     def __init__(self, matcher: Matcher, table: Sequence[Entry]) -> None:
         self._matcher, self._table = matcher, table
+        self._overshoot = list(map(_is_bound_right, table))
 
     def find(self, text: str) -> list[Word]:
         """Whole words and stems in order of their ends. A longer phrase takes in the words inside it."""
-        data = encode(simplify(text))
+        data = encode(f"{simplify(text)}\0")
+        matches = self._matcher.ends(data.upper() if _HIDDEN_START.search(text) else data)
+        if not matches:
+            return []
         points = None if text.isascii() else CodePoints(data, False)
         found: list[Word] = []
-        for byte, number in self._matcher.ends(data):
+        for byte, number in sorted([(byte - self._overshoot[number], number) for byte, number in matches]):
             word, open_left, open_right, lists = self._table[number]
             end = points.at(byte) if points else byte
             start = end - len(word)
@@ -63,7 +84,7 @@ class Words:
 
 def _absorbed(phrase: Word, lists: frozenset[str]) -> Word:
     """A phrase in the list `not_a_cue` cancels what it holds, as "iPhone" does "phone"."""
-    return phrase if "not_a_cue" in phrase.lists else phrase._replace(lists=phrase.lists | lists)
+    return phrase if "not_a_cue" in phrase.lists else Word(phrase.start, phrase.end, phrase.text, phrase.lists | lists)
 
 
 def _joined(text: str, place: int) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 from privsieve.detect.text.candidates import Candidate, Verdict
 
 _SEPARATORS = re.compile(r"[\W_]")
+_DOUBLED = str.maketrans("123456789", "246813579")
 _ISSUERS = re.compile(
     r"4\d{15}(?:\d{3})?|(?:5[1-5]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720|220[0-4])\d{12}|3[47]\d{13}"
     r"|(?:6011|64[4-9]\d|65\d\d|62\d\d|352[89]|35[3-8]\d)\d{12,15}|(?:30[0-5]|3[689]\d)\d{11}"
@@ -16,7 +17,7 @@ _DIGITS_BEFORE, _DIGITS_AFTER = re.compile(r"(?<![\d/:.-])[\dA-F]{4} \Z"), re.co
 
 
 def passes_luhn(digits: str) -> bool:
-    doubled = digits[-2::-2].translate(str.maketrans("123456789", "246813579"))
+    doubled = digits[-2::-2].translate(_DOUBLED)
     return sum(map(int, digits[::-2] + doubled)) % 10 == 0
 
 

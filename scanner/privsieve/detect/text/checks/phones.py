@@ -51,8 +51,12 @@ _VERSION_OR_ZIP = re.compile(r"(?:[1-9]|[12]?\d\d)(?:\.(?:\d\d?|[12]\d\d)){3}|\d
 _IN_A_DOI = re.compile(r"10\.\d{4,5}/\S*\Z")
 _LOCAL = re.compile(r"[2-9]\d\d-\d\d(?!00)\d\d")
 _NEIGHBOUR_BEFORE = re.compile(r"(?:\d{3}[ .-]\d{3,4}/|(?:\A|\s)[A-Z][a-z]{2,}-)\Z")
+_SIGNED = re.compile(r"\+ \d+(?:\.\d+)?|\+\d{7,9}")
+_CODE_DESPITE_LABEL = re.compile(r"@|-[A-Z]{3}|[a-f]{1,4}\d")
+_VERSION_MARK = re.compile(r"\b[vV]\Z")
+_AUDIENCES: dict[regions.Kind, Audience] = {"toll_free": "organisation", "mobile": "person", "other": "unknown"}
 _MOST_CHUNKS = 8
-_MOST_DIGITS = 17
+_FEWEST_DIGITS, _MOST_DIGITS = 7, 17
 
 
 def phone(candidate: Candidate) -> Verdict:
@@ -66,7 +70,7 @@ def phone(candidate: Candidate) -> Verdict:
     first, cue = 0, _cue(candidate)
     if cue is not _Cue.LABEL and "+" in text[:2] and text.count(" ") > 1 and _has_unit(candidate):
         return "it is an amount"
-    while first < len(chunks):
+    while first < len(chunks) and len(text) - chunks[first][0] >= _FEWEST_DIGITS:
         taken, found = _number_at(candidate, chunks[first : first + _MOST_CHUNKS], cue, first == 0)
         if found:
             hits += found
@@ -118,16 +122,15 @@ def _is_initial(word: Word) -> bool:
 def _number_at(run: Candidate, chunks: list[tuple[int, int]], cue: _Cue, is_first: bool) -> tuple[int, list[Hit]]:
     """The best number that starts at the first chunk, and how many chunks it takes."""
     text, start = run.text, chunks[0][0]
-    options = []
-    for count, (_, end) in enumerate(chunks, 1):
-        digits = _NOT_DIGIT.sub("", text[start:end])
+    options, digits = [], ""
+    for count, (begin, end) in enumerate(chunks, 1):
+        digits += chunk if (chunk := text[begin:end]).isdecimal() else _NOT_DIGIT.sub("", chunk)
         if len(digits) > _MOST_DIGITS:
             break
-        if len(digits) >= 7 and digits not in "01234567890":
+        if len(digits) >= _FEWEST_DIGITS and digits not in "01234567890":
             stray_bracket = text[start] == "(" and ")" not in text[start:end]
             options.append((count, run.part(start + stray_bracket, end), digits))
-    # Longest first, but a complete North American number does not take in the digits after it.
-    for count, part, digits in sorted(options, key=lambda o: (not _NORTH_AMERICAN.fullmatch(o[1].text), -o[0])):
+    for count, part, digits in sorted(options, key=_preference) if len(options) > 1 else options:
         is_whole = (is_first or part.before(1) == "\n") and (part.end == run.end or part.after(1) == "\n")
         if found := _by_plan(part, digits, cue, is_whole):
             # A label vouches for a short tail too, such as an extension.
@@ -147,6 +150,12 @@ def _number_at(run: Candidate, chunks: list[tuple[int, int]], cue: _Cue, is_firs
     return 1, []
 
 
+def _preference(option: tuple[int, Candidate, str]) -> tuple[bool, int]:
+    """Longest first, but a complete North American number does not take in the digits after it."""
+    count, part, _ = option
+    return not _NORTH_AMERICAN.fullmatch(part.text), -count
+
+
 def _by_plan(part: Candidate, digits: str, cue: _Cue, is_whole: bool) -> list[Hit]:
     text = part.text.replace(INVISIBLE, "")
     has_plus = "+" in text[:2]
@@ -155,9 +164,7 @@ def _by_plan(part: Candidate, digits: str, cue: _Cue, is_whole: bool) -> list[Hi
         is_sum = part.before(1).isdigit() or (
             cue is not _Cue.LABEL and _AMOUNT.fullmatch(text) and text.count(".") == 1 and len(digits) < 11
         )
-        if cue < _Cue.LABEL and (
-            part.after(1) in ("*", "^") or (cue <= _Cue.NONE and re.fullmatch(r"\+ \d+(?:\.\d+)?|\+\d{7,9}", text))
-        ):
+        if cue < _Cue.LABEL and (part.after(1) in ("*", "^") or (cue <= _Cue.NONE and _SIGNED.fullmatch(text))):
             return []
         is_marked = has_plus or cue > _Cue.NONE or (cue is _Cue.NONE and text != digits)
         if number and is_marked and not is_sum and (cue is _Cue.LABEL or not _has_unit(part)):
@@ -227,12 +234,12 @@ def _is_free(part: Candidate, cue: _Cue) -> bool:
     if EVERYDAY.fullmatch(text) or _DATE.search(text) or before[-1:].isdigit():
         return False
     if cue is _Cue.LABEL:
-        return not re.match(r"@|-[A-Z]{3}|[a-f]{1,4}\d", part.after(5))
+        return not _CODE_DESPITE_LABEL.match(part.after(5))
     if cue is _Cue.NONE and before[-1:].isascii() and before[-1:].isalpha():
         return False
     is_coded = _CODE_BEFORE.search(before) and not (cue is _Cue.NEARBY and before[-1] in ":.")
     is_coded = is_coded and not _NEIGHBOUR_BEFORE.search(part.before(16))
-    is_coded = is_coded or bool(_VERSION_OR_ZIP.fullmatch(text) or re.search(r"\b[vV]\Z", before))
+    is_coded = is_coded or bool(_VERSION_OR_ZIP.fullmatch(text) or _VERSION_MARK.search(before))
     is_amount = _AMOUNT.fullmatch(text) and not (text[0] == "0" and text[1] != ".")
     return not (is_coded or is_amount or _CODE_AFTER.match(part.after(8)) or _has_unit(part))
 
@@ -242,6 +249,5 @@ def _has_unit(part: Candidate) -> bool:
 
 
 def _hit(part: Candidate, number: Number, why: str, score: float) -> list[Hit]:
-    audiences: dict[regions.Kind, Audience] = {"toll_free": "organisation", "mobile": "person", "other": "unknown"}
     kind = "" if number.kind == "other" else f", {number.kind.replace('_', '-')}"
-    return part.hit(f"{why} ({number.region}{kind})", number.e164, audiences[number.kind], score)
+    return part.hit(f"{why} ({number.region}{kind})", number.e164, _AUDIENCES[number.kind], score)
