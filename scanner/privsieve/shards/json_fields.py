@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, compress, repeat
 from types import NoneType
 from typing import Any, NamedTuple
 
+import numpy as np
 import orjson
 
 from privsieve import limits
@@ -16,8 +17,9 @@ from privsieve.errors import UnreadableRecord
 from privsieve.records import Field, Role
 from privsieve.shards.fields import join, name_field, number_field, number_text, scalar_field, value_field
 
-_TOKEN = re.compile(rb'"[^"]*+"|true|false|-?Infinity|NaN|-?[0-9][0-9.eE+-]*+')
-_QUOTE = ord('"')
+_TOKEN_START = re.compile(rb'"|true|false|-?Infinity|NaN|-?[0-9][0-9.eE+-]*+')
+_QUOTE, _BACKSLASH = b'"\\'
+_LONGEST_ESCAPE = 16
 _MOST_KEYS_OF_A_SHAPE = 64
 _TOO_DEEP = f"JSON nested deeper than the limit of {limits.MAX_NESTING} levels"
 
@@ -153,6 +155,33 @@ def parse(raw: bytes, prefix: str = "") -> Parsed:
         raise UnreadableRecord(explain(error)) from None
 
 
+def parse_plain(lines: Sequence[bytes | None]) -> list[Parsed] | None:
+    """Many values at once, which is quicker. None if any of them needs `parse`, or is missing."""
+    try:
+        parsed = [Parsed(value, "") for value in map(orjson.loads, lines)]  # type: ignore[arg-type]
+    except (orjson.JSONDecodeError, UnreadableRecord):
+        return None
+    strings = sum([len(one.texts) - len(one.scanned_numbers) for one in parsed])
+    return parsed if _count_strings(b"".join(filter(None, lines))) == strings else None
+
+
+def _count_strings(raw: bytes) -> int:
+    """In valid JSON, keys included. It tells of a repeated key, whose earlier value orjson leaves out."""
+    data = np.frombuffer(raw, np.uint8)
+    marks, backslashes = data == _QUOTE, data == _BACKSLASH
+    count = np.count_nonzero(marks)
+    # After an odd number of backslashes a mark is escaped. Few have more than one before them.
+    places = np.flatnonzero(marks[1:] & backslashes[:-1])
+    for _ in range(_LONGEST_ESCAPE):
+        count -= len(places)
+        places = places[backslashes[places - 1]] - 1
+        count += len(places)
+        places = places[backslashes[places - 1]] - 1
+        if not len(places):
+            return int(count) // 2
+    return -1
+
+
 def explain(error: ValueError | RecursionError) -> str:
     """Why the standard parser failed, without quoting its input."""
     if isinstance(error, UnicodeDecodeError):
@@ -182,11 +211,10 @@ def splice_parsed(raw: bytes, parsed: Parsed, new_texts: Sequence[str]) -> bytes
     scanned_numbers = set(parsed.scanned_numbers)
     pieces: list[bytes] = []
     copied = part = numbers_seen = 0
-    # With escapes blanked, every quotation mark opens or closes a string, and those are quick to skip.
-    for token in _TOKEN.finditer(raw.replace(b"\\\\", b"__").replace(b'\\"', b"__")):
+    for start, end in _tokens(raw):
         if not changes:
             break
-        if raw[token.start()] != _QUOTE:
+        if raw[start] != _QUOTE:
             numbers_seen += 1
             if numbers_seen - 1 not in scanned_numbers:
                 continue
@@ -195,11 +223,25 @@ def splice_parsed(raw: bytes, parsed: Parsed, new_texts: Sequence[str]) -> bytes
             if parsed.fields[part].role is Role.NUMBER:
                 spelled = str(int(new)).encode() if new.isdecimal() else b"null"
             else:
-                spelled = _spell(new, like=token[0])
-            pieces += [raw[copied : token.start()], spelled]
-            copied = token.end()
+                spelled = _spell(new, like=raw[start:end])
+            pieces += [raw[copied:start], spelled]
+            copied = end
         part += 1
     return b"".join([*pieces, raw[copied:]])
+
+
+def _tokens(raw: bytes) -> Iterator[tuple[int, int]]:
+    """Where each string, number and boolean of valid JSON lies."""
+    end = 0
+    while token := _TOKEN_START.search(raw, end):
+        start, end = token.span()
+        is_open = raw[start] == _QUOTE
+        while is_open:
+            mark = first = raw.index(_QUOTE, end)
+            while raw[first - 1] == _BACKSLASH:
+                first -= 1
+            is_open, end = (mark - first) % 2 == 1, mark + 1
+        yield start, end
 
 
 def _spell(text: str, like: bytes) -> bytes:

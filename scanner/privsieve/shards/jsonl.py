@@ -1,17 +1,29 @@
 """JSON Lines, together with any files that follow it row for row, such as Dolma's attributes."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from itertools import zip_longest
-from typing import BinaryIO
+from itertools import compress, count, islice, zip_longest
+from typing import BinaryIO, NamedTuple
 
 from privsieve.errors import UnreadableRecord, UnreadableShard
 from privsieve.records import Broken, Record
 from privsieve.shards import attributes, json_fields, streams
 from privsieve.shards.base import CreateOutput, Fate, InputFile, Reviser, Shard
 
-_Row = tuple[int, tuple[bytes | None, ...]]
-"""The line's number in the first file, and its content in each; None for a line past the size limit."""
+_UNEVEN = "it and its attribute files have different numbers of lines"
+_Line = bytes | None
+"""None for a line past the size limit."""
+
+
+class _Block(NamedTuple):
+    """Consecutive rows."""
+
+    first_row: int
+    numbers: Sequence[int]
+    """Of the lines in the first file, where empty ones count too."""
+    lines: list[list[_Line]]
+    """For each file."""
 
 
 def claim(files: list[InputFile]) -> list[Shard]:
@@ -25,45 +37,56 @@ def claim(files: list[InputFile]) -> list[Shard]:
 
 
 def read(shard: Shard) -> Iterator[Record | Broken]:
-    for row, (number, lines) in enumerate(_rows(shard)):
-        try:
-            yield _record(row, _parse(lines))
-        except UnreadableRecord as error:
-            yield Broken(row, f"line {number}", str(error))
+    for first_row, numbers, lines in _blocks(shard):
+        if len(lines) == 1 and (documents := json_fields.parse_plain(lines[0])):
+            yield from [Record(row, one.id, one.fields, one.texts) for row, one in enumerate(documents, first_row)]
+            continue
+        for row, (number, *own) in enumerate(zip(numbers, *lines, strict=True), first_row):
+            try:
+                yield _record(row, _parse(own))
+            except UnreadableRecord as error:
+                yield Broken(row, f"line {number}", str(error))
 
 
 def write(shard: Shard, reviser: Reviser, create: CreateOutput) -> None:
     with ExitStack() as stack:
         sinks = [stack.enter_context(streams.open_output(create, file.name)) for file in shard.files]
-        for row, (_, lines) in enumerate(_rows(shard)):
-            fate = reviser.fate(row)
-            if fate is Fate.KEEP and len(sinks) == 1:
-                sinks[0].write(lines[0] or b"")
-            elif fate is not Fate.DROP:
-                contents = lines if fate is Fate.KEEP else _revise(row, lines, reviser)
-                for sink, content in zip(sinks, contents, strict=False):
-                    sink.write(content or b"")
+        for first_row, numbers, lines in _blocks(shard):
+            for offset, fate in enumerate(map(reviser.fate, range(first_row, first_row + len(numbers)))):
+                if fate is not Fate.KEEP:
+                    old = [own[offset] for own in lines]
+                    new = _revise(first_row + offset, old, reviser) if fate is Fate.REVISE else []
+                    for own, line in zip_longest(lines, new):
+                        own[offset] = line
+            for sink, own in zip(sinks, lines, strict=True):
+                sink.write(b"".join(filter(None, own)))
 
 
-def _rows(shard: Shard) -> Iterator[_Row]:
+def _blocks(shard: Shard) -> Iterator[_Block]:
     with ExitStack() as stack:
-        sources = [_filled_lines(stack.enter_context(streams.open_input(file))) for file in shard.files]
-        if len(sources) == 1:
-            yield from sources[0]
-            return
-        for rows in zip_longest(*sources):
-            if None in rows:
-                raise UnreadableShard("it and its attribute files have different numbers of lines")
-            yield rows[0][0], tuple(line for _, (line,) in rows)
+        documents, *others = [_filled_lines(stack.enter_context(streams.open_input(file))) for file in shard.files]
+        companions = [(line for _, lines in blocks for line in lines) for blocks in others]
+        row = 0
+        for numbers, lines in documents:
+            block = _Block(row, numbers, [lines, *(list(islice(other, len(lines))) for other in companions)])
+            if any(len(own) < len(lines) for own in block.lines):
+                raise UnreadableShard(_UNEVEN)
+            yield block
+            row += len(lines)
+        if any(True for other in companions for _ in other):
+            raise UnreadableShard(_UNEVEN)
 
 
-def _filled_lines(source: BinaryIO) -> Iterator[_Row]:
-    for number, line in enumerate(streams.lines(source), 1):
-        if line is None or len(line) > 256 or line.removeprefix(b"\xef\xbb\xbf").strip():
-            yield number, (line,)
+def _filled_lines(source: BinaryIO) -> Iterator[tuple[Sequence[int], list[_Line]]]:
+    """Blocks of lines that are not empty, with their numbers."""
+    first = 1
+    for lines in streams.line_blocks(source):
+        filled = [line is None or len(line) > 256 or bool(line.removeprefix(BOM_UTF8).strip()) for line in lines]
+        yield list(compress(count(first), filled)), list(compress(lines, filled))
+        first += len(lines)
 
 
-def _parse(lines: Sequence[bytes | None]) -> list[json_fields.Parsed]:
+def _parse(lines: Sequence[_Line]) -> list[json_fields.Parsed]:
     parsed: list[json_fields.Parsed] = []
     for line in lines:
         if line is None:
@@ -79,7 +102,7 @@ def _record(row: int, parsed: list[json_fields.Parsed]) -> Record:
     return Record(row, document.id, [f for p in parsed for f in p.fields], [t for p in parsed for t in p.texts])
 
 
-def _revise(row: int, lines: Sequence[bytes | None], reviser: Reviser) -> list[bytes]:
+def _revise(row: int, lines: Sequence[_Line], reviser: Reviser) -> list[bytes]:
     """The row's new line in each file; none if it is dropped after all."""
     parsed = _parse(lines)
     revised = reviser.revise(_record(row, parsed))

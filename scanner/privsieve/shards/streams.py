@@ -4,6 +4,7 @@ import io
 import posixpath
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from typing import Any, BinaryIO, cast
 
 from privsieve import limits, storage
@@ -12,6 +13,7 @@ from privsieve.shards.base import CreateOutput, InputFile
 
 _CODECS = {".gz": "gzip", ".tgz": "gzip", ".zst": "zstd", ".zstd": "zstd", ".bz2": "bzip2", ".xz": "xz"}
 _BUFFER = 2**20
+_BLOCK = 2**18
 
 
 def codec_of(name: str) -> str | None:
@@ -103,15 +105,23 @@ def compress_member(content: bytes, name: str) -> bytes:
     return collector.getvalue()
 
 
-def lines(source: BinaryIO) -> Iterator[bytes | None]:
+def line_blocks(source: BinaryIO) -> Iterator[list[bytes | None]]:
     """Lines split on LF alone, with their ends. A line past the record limit is skipped and given as None."""
-    while line := source.readline(limits.MAX_RECORD_BYTES + 1):
-        if len(line) <= limits.MAX_RECORD_BYTES:
-            yield line
+    limit = limits.MAX_RECORD_BYTES
+    while block := source.read(min(_BLOCK, limit)):
+        *whole, last = io.BytesIO(block).readlines()
+        if not last.endswith(b"\n"):
+            last += source.readline(limit + 1 - len(last))
+        if len(last) <= limit:
+            yield [*whole, last]
             continue
-        while line and not line.endswith(b"\n"):
-            line = source.readline(_BUFFER)
-        yield None
+        while last and not last.endswith(b"\n"):
+            last = source.readline(_BUFFER)
+        yield [*whole, None]
+
+
+def lines(source: BinaryIO) -> Iterator[bytes | None]:
+    return chain.from_iterable(line_blocks(source))
 
 
 def too_large() -> str:

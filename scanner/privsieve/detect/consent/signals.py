@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from html.parser import HTMLParser
+from itertools import compress, count
 
 from privsieve.findings import Finding, Scope
 from privsieve.records import Batch, Field, Role
@@ -29,11 +30,11 @@ def opt_out(row: int, field: str, rule: str, kind: str = "OPT_OUT") -> Finding:
 
 
 def find(batch: Batch) -> list[Finding]:
-    kinds = {place: _kind_of(place) for place in set(batch.fields)}
+    may_be_page = list(batch.mask(lambda place: _kind_of(place) == "page"))
+    pages = compress(compress(count(), may_be_page), map(_PAGE_START.match, compress(batch.texts, may_be_page)))
     findings = []
-    for index, (kind, text) in enumerate(zip(map(kinds.get, batch.fields), batch.texts, strict=True)):
-        if kind is None or (kind == "page" and not _PAGE_START.match(text)):
-            continue
+    for index in sorted([*pages, *batch.indexes(lambda place: _kind_of(place) not in (None, "page"))]):
+        kind, text = _kind_of(batch.fields[index]) or "", batch.texts[index]
         if kind == "headers" and text.lower() in _HEADER_NAMES:
             text = f"{text}: {_next_value(batch, index)}"
         for rule in dict.fromkeys(filter(None, (_rule(name, value) for name, value in _directives(kind, text)))):

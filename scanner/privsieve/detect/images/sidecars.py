@@ -52,7 +52,7 @@ def severity_of(kind: str) -> Severity:
 
 
 def find(batch: Batch) -> list[Finding]:
-    places = {path: place for path in {field.path for field in batch.fields} if (place := _place(path))}
+    places = {path: place for path in {field.path for field in batch.distinct_fields} if (place := _place(path))}
     findings = []
     for index, field in enumerate(batch.fields if places else ()):
         if (place := places.get(field.path)) is None or field.role is Role.NAME:
