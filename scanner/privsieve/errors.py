@@ -2,8 +2,23 @@
 
 import difflib
 import os
+import shlex
+import shutil
+import sys
 import traceback
 from collections.abc import Iterable
+from importlib.util import find_spec
+
+EXTRAS = {
+    "context": ("spacy>=3.8",),
+    "deep": ("spacy>=3.8", "rapidocr>=3.10", "presidio-analyzer>=2.2.358", "torch>=2.6", "transformers>=4.50"),
+    "ocr": ("rapidocr>=3.10",),
+    "encoders": ("open_clip_torch>=3.0", "torch>=2.6", "transformers>=4.50"),
+    "s3": ("s3fs>=2025.1",),
+    "gcs": ("gcsfs>=2025.1",),
+    "slurm": ("dask-jobqueue>=0.9",),
+}
+"""What each extra of pyproject.toml requires."""
 
 
 class PrivsieveError(Exception):
@@ -34,8 +49,24 @@ def unknown_name(kind: str, name: str, valid: Iterable[str]) -> UsageError:
     return UsageError(f"unknown {kind} {name!r}.{suggestion} Valid: {', '.join(names)}")
 
 
-def missing_extra(feature: str, extra: str) -> UsageError:
-    return UsageError(f"{feature} needs the '{extra}' extra. In the checkout, run: pip install '.[{extra}]'")
+def missing_extra(feature: str, extra: str, spacy_model: str | None = None) -> UsageError:
+    """The command names the extra's packages, never privsieve: on an index, that name may be someone else's.
+
+    `spacy_model` is a pipeline that the feature would miss next.
+    """
+    command = shlex.join([*_installer(), *EXTRAS[extra]])
+    if spacy_model:
+        command += f" && {shlex.join([sys.executable, '-m', 'spacy', 'download', spacy_model])}"
+    return UsageError(f"{feature} needs the '{extra}' extra. Run: {command}")
+
+
+def _installer() -> list[str]:
+    """For this very environment. Under pipx, uv or pre-commit, the `pip` on the PATH belongs to another."""
+    if find_spec("pip"):
+        return [sys.executable, "-m", "pip", "install"]
+    if shutil.which("uv"):
+        return ["uv", "pip", "install", "--python", sys.executable]
+    return ["pip", "--python", sys.executable, "install"]
 
 
 def describe(error: BaseException) -> str:

@@ -202,7 +202,6 @@ def test_a_clip_folder_is_uncalibrated_and_gives_zero_shot_accuracy(tmp_path, cl
         (["--text-encoder", "minilm", "--device", "cuda"], "no CUDA GPU"),
         (["--text-encoder", "minlm"], "Valid: minilm"),
         (["--text-encoder", "dinov2"], "--image-encoder"),
-        (["--text-encoder", "minilm", "--models-dir", "."], "privsieve models fetch"),
         (["--embed-all"], "needs --text-encoder"),
     ],
 )

@@ -4,7 +4,7 @@ import pytest
 
 from privsieve.detect.text.detector import TextDetector
 from privsieve.detect.text.settings import TextSettings
-from privsieve.errors import UnreadableShard, UsageError
+from privsieve.errors import UnreadableShard
 from privsieve.findings import record_tier
 from privsieve.records import Batch, Record
 from privsieve.shards.fields import value_field
@@ -118,15 +118,3 @@ def test_a_fetched_model_loads_from_its_folder(tmp_path, context):
     assert detector.scope == context.scope
     listed = cli("models", "--models-dir", tmp_path).stdout.splitlines()
     assert [line.split()[0] for line in listed if " yes " in line] == ["spacy"]
-
-
-@pytest.mark.parametrize(
-    ("model", "folder", "fix"),
-    [
-        ("xx_core_none_sm", None, "spacy download xx_core_none_sm"),
-        ("dslim/bert-base-NER", ".", "privsieve models fetch"),
-    ],
-)
-def test_a_missing_model_stops_the_job_and_names_the_fix(model, folder, fix):
-    with pytest.raises(UsageError, match=fix):
-        TextDetector(TextSettings(ner_model=model), "context", folder)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,6 +24,11 @@ _CONFIGURATION = ("*.json", "*.txt", "*.model")
 _WEIGHTS: dict[Modality, dict[str, Backend]] = {
     "text": {"onnx/model.onnx": "onnx", "model.onnx": "onnx", "model.safetensors": "transformers"},
     "image": {"open_clip_model.safetensors": "open_clip", "model.safetensors": "transformers"},
+}
+_MODULES: dict[Backend, tuple[str, ...]] = {
+    "onnx": (),
+    "open_clip": ("torch", "open_clip"),
+    "transformers": ("torch", "transformers"),
 }
 HALF_PRECISION_ONNX = "onnx/model_fp16.onnx"
 
@@ -79,13 +85,17 @@ class EncoderChoice:
         return None
 
     def identify(self) -> EncoderId:
-        """Fetch the model if need be, and make sure that it can be loaded."""
+        """Fetch the model if need be, and make sure that its libraries are installed."""
+        if known := self.known:
+            self._require(_WEIGHTS[self.modality][known.weights])  # before a download of hundreds of megabytes
         files = self.files()
-        needed = {"onnx": (), "open_clip": ("torch", "open_clip"), "transformers": ("torch", "transformers")}
-        if not all(map(find_spec, needed[files.backend])):
-            raise missing_extra(f"the {self.modality} encoder {self.name}", "encoders")
+        self._require(files.backend)
         version = hashlib.sha256(f"{_RECIPE} {file_version(files.weights)}".encode()).hexdigest()[:16]
         return EncoderId(self.modality, Path(self.name).name if Path(self.name).is_dir() else self.name, version)
+
+    def _require(self, backend: Backend) -> None:
+        if not all(map(find_spec, _MODULES[backend])):
+            raise missing_extra(f"the {self.modality} encoder {self.name}", "encoders")
 
     def files(self) -> EncoderFiles:
         known, layouts = self.known, _WEIGHTS[self.modality]
@@ -98,6 +108,10 @@ class EncoderChoice:
             folder = self.fetch(weights)
             if (folder / weights).is_file():
                 return EncoderFiles(folder, folder / weights, layouts[weights])
+        if known:
+            fetch = shlex.join(["privsieve", "models", "fetch", known.repository, "--to", self.models_dir or "DIR"])
+            then = "" if self.models_dir else ", then pass --models-dir DIR"
+            raise UsageError(f"{folder} lacks {known.weights}. With a network, run `{fetch}`{then}")
         raise UsageError(f"the {self.modality} encoder {self.name} holds none of {', '.join(layouts)}")
 
     def fetch(self, weights: str) -> Path:

@@ -9,7 +9,7 @@ from privsieve.detect.text.packs import Rule
 from privsieve.detect.text.people import names
 from privsieve.detect.text.people.linking import Passage, link
 from privsieve.detect.text.people.ner import load_name_model
-from privsieve.detect.text.people.presidio import Presidio
+from privsieve.detect.text.people.presidio import Presidio, require_presidio
 from privsieve.detect.text.people.topics import assign_topics
 from privsieve.detect.text.selection import MAILBOX_RULE, MODEL_RULE, REPEAT_RULE
 from privsieve.detect.text.settings import TextSettings
@@ -34,6 +34,8 @@ class PeopleFinder:
     ) -> None:
         self._engine, self._rules, self._deep = engine, rules, deep
         self._presidio_rules = {rule.type: rule for rule in rules.values() if rule.id.startswith("presidio.")}
+        if self._presidio_rules:
+            require_presidio(models_dir)  # first, since its extra also holds what any name model needs
         model = settings.ner_model or (TRANSFORMER_MODEL if deep else SPACY_MODEL)
         self._model = load_name_model(model, models_dir, device) if MODEL_RULE.id in rules else None
         self._presidio = Presidio(settings.presidio_recognizers, models_dir) if self._presidio_rules else None

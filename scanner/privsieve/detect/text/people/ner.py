@@ -33,10 +33,16 @@ def load_name_model(name: str, models_dir: str | None, device: Device) -> NameMo
     return TransformerModel(name, models_dir, device) if is_transformer else SpacyModel(name, models_dir)
 
 
+def spacy_model_to_download(name: str, models_dir: str | None) -> str | None:
+    """The name, if it is that of a pipeline's package which a job would look for and not find."""
+    is_package = models_dir is None and name.isidentifier() and not Path(name).is_dir()
+    return name if is_package and not find_spec(name) else None
+
+
 def load_spacy(name: str, models_dir: str | None, exclude: Sequence[str]) -> tuple[Any, str]:
     """A pipeline and its version."""
     if not find_spec("spacy"):
-        raise missing_extra("finding names", "context")
+        raise missing_extra("finding names", "context", spacy_model_to_download(name, models_dir))
     folder = spacy_folder(name, models_dir)
     import spacy
 

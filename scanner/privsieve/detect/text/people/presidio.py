@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from privsieve.detect.text.people.ner import load_spacy
+from privsieve.detect.text.people.ner import load_spacy, spacy_model_to_download
 from privsieve.detect.text.selection import PRESIDIO_TYPES
 from privsieve.errors import UnreadableShard, UsageError, missing_extra
 from privsieve.models import SPACY_MODEL, file_version
@@ -56,10 +56,14 @@ class Presidio:
             yield result.entity_type, result.start, result.end, result.score
 
 
+def require_presidio(models_dir: str | None = None) -> None:
+    if not (find_spec("presidio_analyzer") and find_spec("spacy")):
+        raise missing_extra("Presidio", "deep", spacy_model_to_download(SPACY_MODEL, models_dir))
+
+
 def load_recognizers(sources: Sequence[str]) -> list[Any]:
     """Each source is a YAML file in Presidio's format, or `module:attribute`."""
-    if not find_spec("presidio_analyzer"):
-        raise missing_extra("Presidio", "deep")
+    require_presidio()
     recognizers = [found for source in sources for found in (_from_yaml if _is_file(source) else _imported)(source)]
     for recognizer in recognizers:
         # A corpus mixes languages, so every recogniser sees every text.
