@@ -8,7 +8,7 @@ from privsieve.errors import UnreadableShard
 from privsieve.findings import record_tier
 from privsieve.records import Batch, Record
 from privsieve.shards.fields import value_field
-from support import cli, json_lines, read_lines, run, write
+from support import PHONE, cli, json_lines, read_lines, run, write
 
 NOTE = "My name is Ilse Varnholt and I was diagnosed with diabetes. Call me on (503) 284-6159."
 ARTICLE = (
@@ -62,6 +62,36 @@ def test_a_linked_name_is_found_wherever_it_recurs(context):
     assert findings["Varnholt"].value == findings["Ilse Varnholt"].value == "ilse varnholt"
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("姓名：温秋岚，手机：13728461590。" + "今天天气很好。" * 30 + "后来温秋岚离开了。", "温秋岚"),
+        ("이름: 김서연, 전화: 010-2846-1590. " + "오늘 날씨가 좋다. " * 30 + "김서연은 떠났다.", "김서연"),
+    ],
+    ids=["Chinese", "Korean"],
+)
+def test_a_name_without_capitals_is_found_where_it_recurs(context, text, name):
+    people = [(f.start, f.end, f.linked) for f in context.find(Batch.of_texts([text])) if f.type == "PERSON"]
+    assert people == [(start, start + len(name), True) for start in (text.index(name), text.rindex(name))]
+
+
+def in_fields(detector, fields):
+    return detector.find(Batch([Record(0, None, list(map(value_field, fields)), list(fields.values()))]))
+
+
+@pytest.mark.parametrize(
+    ("fields", "linked"),
+    [
+        ({"name": "Oyelaran Adebisi", "phones.0.number": PHONE}, [0, 1]),
+        ({"staff.0.name": "Oyelaran Adebisi", "staff.0.phones.0.number": PHONE}, [0, 1]),
+        ({"staff.0.name": "Oyelaran Adebisi", "staff.1.phones.0.number": PHONE}, []),
+        ({"name": "Blue Kettle", "staff.0.name": "Oyelaran Adebisi", "staff.0.phone": PHONE}, [1, 2]),
+    ],
+)
+def test_a_list_of_details_belongs_to_the_nearest_name_above_it(context, fields, linked):
+    assert [finding.part for finding in in_fields(context, fields) if finding.linked] == linked
+
+
 def test_fields_of_one_object_are_linked(context):
     fields = {
         "people.0.name": "Oyelaran Adebisi",
@@ -70,7 +100,7 @@ def test_fields_of_one_object_are_linked(context):
         "people.1.name": "Blue Kettle",
         "diagnosis": "asthma",
     }
-    findings = context.find(Batch([Record(0, None, list(map(value_field, fields)), list(fields.values()))]))
+    findings = in_fields(context, fields)
     assert [(f.part, f.linked, f.topic) for f in findings] == [(part, True, "health") for part in range(3)]
 
 
@@ -105,6 +135,8 @@ def test_deep_finds_names_everywhere_and_runs_presidio(tmp_path, monkeypatch):
         "3c:22:fb:9a:41:07": "MAC_ADDRESS",
     }
     assert not any(finding.linked for finding in found(deep, ARTICLE).values())
+    ids = {"device_id": "3c:22:fb:9a:41:07", "locker_id": "LK-2846", "timestamp": "20-01-31-12-30-45"}
+    assert [finding.type for finding in in_fields(deep, ids)] == ["MAC_ADDRESS", "LOCKER_CODE"]
     assert {"LOCKER_CODE", "BADGE"} <= set(deep.scope.types)
     assert str(tmp_path) not in repr(deep.scope)
     monkeypatch.setattr("presidio_analyzer.pattern_recognizer.REGEX_TIMEOUT_SECONDS", 0)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 
 from privsieve.detect.text.candidates import Candidate, Hit
-from privsieve.detect.text.checks.people import name_words
 from privsieve.detect.text.engine import Engine
 from privsieve.detect.text.packs import Rule
 from privsieve.detect.text.people import names
 from privsieve.detect.text.people.linking import Passage, link
 from privsieve.detect.text.people.ner import load_name_model
 from privsieve.detect.text.people.presidio import Presidio, require_presidio
+from privsieve.detect.text.people.repeats import Repeats
 from privsieve.detect.text.people.topics import assign_topics
 from privsieve.detect.text.selection import MAILBOX_RULE, MODEL_RULE, REPEAT_RULE
 from privsieve.detect.text.settings import TextSettings
@@ -54,19 +54,15 @@ class PeopleFinder:
             ]
             link(passages, self._engine.words)
             assign_topics(passages, self._engine.words, self._engine.placeholders)
-            linked = {
-                word: hit
-                for passage in passages
-                for hit in passage.hits
-                if hit.linked and hit.rule.type == "PERSON" and REPEAT_RULE.id in self._rules
-                for word in name_words(hit.value)
-            }
+            linked = [hit for passage in passages for hit in passage.hits if hit.linked and hit.rule.type == "PERSON"]
+            repeats = Repeats(linked) if linked and REPEAT_RULE.id in self._rules else None
             for index, (field, text, found) in zip(indexes, passages, strict=True):
                 found = [
                     hit for hit in found if hit.linked or hit.score >= _NEEDS_A_LINK_BELOW or hit.rule.type != "PERSON"
                 ]
-                if linked and field.role is Role.TEXT:
-                    found = _with_repeats(found, names.repeats(self._engine, batch, index, linked), text)
+                if repeats and field.role is Role.TEXT:
+                    window = self._engine.window(text, self._engine.surroundings(batch, index), 0, len(text))
+                    found = _with_repeats(found, repeats.find(window.text), text)
                 hits[index] = found
         return hits
 
@@ -83,7 +79,8 @@ class PeopleFinder:
 
     def _by_presidio(self, presidio: Presidio, batch: Batch) -> Iterator[tuple[int, Hit]]:
         for index, text in enumerate(batch.texts):
-            if batch.fields[index].role is not Role.TEXT or not text.strip():
+            role = batch.fields[index].role
+            if role not in (Role.TEXT, Role.IDENTIFIER) or not _counts(text, role):
                 continue
             for first, last in names.pieces(0, len(text)):
                 window = self._engine.window(text, self._engine.surroundings(batch, index), first, last)
@@ -92,9 +89,14 @@ class PeopleFinder:
                     names.readable(window, first, last), [*self._presidio_rules]
                 ):
                     candidate = Candidate(self._presidio_rules[kind], window, start + shift, end + shift)
-                    if candidate.text.strip():
+                    if _counts(candidate.text, role):
                         found = candidate.hit("a Presidio recogniser matches", score=score)
                         yield from ((index, hit) for hit in self._engine.accepted(window, found))
+
+
+def _counts(text: str, role: Role) -> bool:
+    """As for the rules, digits alone mean nothing in an id, hash or timestamp."""
+    return bool(text.strip()) if role is Role.TEXT else any(map(str.isalpha, text))
 
 
 def _settled(hits: list[Hit], text: str) -> list[Hit]:

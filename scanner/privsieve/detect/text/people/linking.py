@@ -17,6 +17,7 @@ from privsieve.records import Field
 _NEAR, _SAME_FORM, _BESIDE = 130, 400, 30
 _SENTENCE_END = re.compile(r"(?<=\w{3})[.!?][\"”')]?\s|[。！？]|\n\s*\n")
 _ONLY_LAYOUT = re.compile(r"[ ,.:|·-]{0,3}\n?[ \t>]*")
+_LIST_ITEM = re.compile(r"(?:.*\.)?\d+\.")
 _SHORT_VALUE = 120
 _NEIGHBOURS = 4
 
@@ -42,7 +43,7 @@ def link(passages: Sequence[Passage], words: Words) -> None:
             first.linked = second.linked = True
         _extend(passage)
     for group in _sibling_fields(passages):
-        if any(hit.rule.type == "PERSON" for hit in group) and any(is_detail(hit) for hit in group):
+        if any(map(is_detail, group)):
             for hit in group:
                 hit.linked = hit.rule.type == "PERSON" or is_detail(hit)
 
@@ -116,11 +117,23 @@ def _extend(passage: Passage) -> None:
 
 
 def _sibling_fields(passages: Sequence[Passage]) -> Iterator[list[Hit]]:
-    """The hits in short values of one object, such as {"name": ..., "contact": {"email": ...}}."""
+    """The hits in short values of each object that has a name, such as {"name": ..., "contact": {"email": ...}}."""
     groups: dict[str, list[Hit]] = defaultdict(list)
     for field, text, hits in passages:
         if len(text) <= _SHORT_VALUE and (filling := [hit for hit in hits if 2 * (hit.end - hit.start) >= len(text)]):
-            # Each item of a list of objects describes someone else.
-            item = re.match(r"(?:.*\.)?\d+\.", field.path)
-            groups[item[0] if item else ""] += filling
-    yield from groups.values()
+            groups[_list_item(field.path)] += filling
+    # An item of a list describes someone else if it names them. Otherwise it belongs to the nearest name above it,
+    # as in {"name": ..., "phones": [{"number": ...}]}.
+    named = {item: hits for item, hits in groups.items() if any(hit.rule.type == "PERSON" for hit in hits)}
+    for item in groups.keys() - named.keys():
+        owner = item
+        while owner and owner not in named:
+            owner = _list_item(owner[:-1])
+        if owner in named:
+            named[owner] += groups[item]
+    yield from named.values()
+
+
+def _list_item(path: str) -> str:
+    """The innermost object in a list that holds a field, such as `people.3.`; empty if there is none."""
+    return item[0] if (item := _LIST_ITEM.match(path)) else ""

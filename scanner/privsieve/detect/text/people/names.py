@@ -1,8 +1,7 @@
-"""Finds people's names: with a model, by their likeness to a mailbox, and where a known name recurs."""
+"""Finds people's names: with a model, and by their likeness to a mailbox."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 
 from privsieve.detect.text.candidates import Candidate, Hit, Window
 from privsieve.detect.text.checks.people import NAME_WORD, canonical_name, spells, trimmed_name
@@ -11,7 +10,7 @@ from privsieve.detect.text.folding import BLANK
 from privsieve.detect.text.languages import GUESSABLE, guess_language
 from privsieve.detect.text.people.linking import is_detail
 from privsieve.detect.text.people.ner import NameModel
-from privsieve.detect.text.selection import MAILBOX_RULE, MODEL_RULE, REPEAT_RULE
+from privsieve.detect.text.selection import MAILBOX_RULE, MODEL_RULE
 from privsieve.records import Batch, Role
 
 _BEFORE, _AFTER, _AROUND_CUE = 130, 70, 60
@@ -97,27 +96,6 @@ def by_mailbox(engine: Engine, batch: Batch, index: int, address: Hit) -> list[H
                     value = canonical_name(f"{last[0]} {first[0]}" if is_inverted else name.text)
                     hits += name.hit("a mailbox nearby spells it", value)
     return engine.accepted(window, hits)
-
-
-def repeats(engine: Engine, batch: Batch, index: int, linked: Mapping[str, Hit]) -> list[Hit]:
-    """`linked` holds a record's linked names by each of their words."""
-    text = batch.texts[index]
-    hits: list[Hit] = []
-    window = engine.window(text, engine.surroundings(batch, index), 0, len(text))
-    words = list(_NAME_WORD.finditer(window.text))
-    # A name that is also an ordinary word here, such as Will or Rose, is left alone.
-    ordinary = {word[0] for word in words if window.text[word.start() - 1 : word.end() + 1] == f" {word[0]} "}
-    for word in words:
-        if word[0][0].isupper() and word[0].lower() not in ordinary and (source := linked.get(word[0].casefold())):
-            if hits and hits[-1].value == source.value and window.text[hits[-1].end : word.start()] == " ":
-                hits[-1].end = word.end()
-            else:
-                hits.append(
-                    replace(
-                        source, rule=REPEAT_RULE, start=word.start(), end=word.end(), why="it repeats a linked name"
-                    )
-                )
-    return hits
 
 
 def absorb(name: Hit, other: Hit, text: str) -> None:
