@@ -10,7 +10,7 @@ from privsieve import Job, UsageError
 from privsieve.gate.check import check
 from privsieve.shards import jsonl
 from privsieve.stages import processes
-from support import EMAIL, PHONE, cli, json_lines, write
+from support import EMAIL, PHONE, ROOT, cli, json_lines, write
 
 ITEM = "A ferry carries thirty five bicycles on each crossing and crosses the sound six times before noon"
 CLEAN = [{"id": "a", "text": "Nothing to see in version 4.18.2.107."}]
@@ -43,10 +43,13 @@ def test_loose_text_files_are_named_with_their_line(repo):
     assert [(v.file, v.line, v.type) for v in verdict(repo).failing] == [("notes/b.txt", 3, "PHONE_NUMBER")]
 
 
-@pytest.mark.parametrize("suffix", ["jsonl", "txt"])
+@pytest.mark.parametrize("suffix", ["jsonl", "txt", "jpg"])
 def test_a_finding_in_a_file_name_fails_and_is_not_repeated(repo, suffix):
-    repo.write(f"{EMAIL}.{suffix}", CLEAN)
-    done = repo.cli(f"{EMAIL}.{suffix}")
+    content = (ROOT / "data/benchmarks/pictures/blocks/0.jpg").read_bytes() if suffix == "jpg" else CLEAN
+    names = [f"files/{stem}.{suffix}" for stem in (EMAIL, "other")]
+    for name in names:
+        repo.write(name, content)
+    done = repo.cli(*names)
     assert done.returncode == 1
     assert "maren" not in done.stdout + done.stderr
 
@@ -103,6 +106,19 @@ def test_ignored_files_are_skipped_and_untracked_ones_only_on_request(repo):
     repo.git("add", ".")
     repo.write("new.jsonl", [{"text": EMAIL}])
     assert (repo.cli().returncode, repo.cli("--tracked").returncode) == (1, 0)
+
+
+def test_a_sparse_checkout_does_not_pass_for_the_whole_repository(repo):
+    repo.write("here/a.jsonl", CLEAN)
+    deleted = repo.write("here/b.jsonl", CLEAN)
+    repo.write("data/raw/a.jsonl", [{"text": EMAIL}])
+    repo.git("add", ".")
+    repo.git("commit", "-m", "Add data")
+    repo.git("sparse-checkout", "set", "here")
+    deleted.unlink()
+    done = repo.cli()
+    assert (done.returncode, "sparse checkout cannot be scanned (1 here)" in done.stderr) == (3, True)
+    assert repo.cli("--exclude", "data/raw/").returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from privsieve.errors import UsageError, unknown_name
 from privsieve.stages.startup import spare_pandas
 
 if TYPE_CHECKING:
+    from privsieve.gate.check import Inspection
     from privsieve.gate.fix import Fixed
     from privsieve.gate.verdict import Verdict
 
@@ -68,7 +69,7 @@ def check(
     base = o.job_file(config) if config else repository.settings()
     job = o.build_job(base, flags, benchmark, assignments, source=config or "settings")
     if not job.inputs:
-        job = job.model_copy(update={"inputs": repository.files(tracked)})
+        job = job.model_copy(update={"inputs": repository.files(tracked, job.exclude)})
 
     fixed = None
     with progress_display() as progress, inspecting(job, repository, progress, not no_cache, update_baseline) as found:
@@ -87,7 +88,7 @@ def check(
     elif update_baseline:
         print(f"Wrote {os.path.relpath(repository.root / job.gate.baseline)}; commit it.", file=sys.stderr)
     elif verdict.failing and format == "text":
-        _print_advice(hide_arguments=bool(found.plan.renamed))
+        _print_advice(found)
     raise typer.Exit(verdict.exit_code)
 
 
@@ -106,11 +107,14 @@ def _print_verdict(verdict: "Verdict", format: str) -> None:
         print(f"not scanned: {problem}", file=sys.stderr)
 
 
-def _print_advice(hide_arguments: bool) -> None:
-    """pre-commit installs the hook in an environment of its own, which is not on the user's PATH."""
+def _print_advice(found: "Inspection") -> None:
+    """The arguments are repeated only if none holds a finding, as a file's name can."""
+    from privsieve.detect.discretion import safe_paths
+
+    # pre-commit installs the hook in an environment of its own, which is not on the user's PATH.
     program = os.path.abspath(sys.argv[0]) if os.environ.get("PRE_COMMIT") else "privsieve"
     given = sys.argv[2:]
-    if len(given) > _NAMES_TO_SHOW or (hide_arguments and any(not word.startswith("--") for word in given)):
+    if len(given) > _NAMES_TO_SHOW or safe_paths(found.plan.setup.detectors.rules, given) != given:
         print("\nRun the same command with --fix to remove these, or with --update-baseline to accept them.")
         return
     print(f"\nTo remove these (the originals are kept):\n  {shlex.join([program, 'check', '--fix', *given])}")

@@ -2,21 +2,24 @@
 
 import os
 import subprocess
+from collections.abc import Sequence
 from contextlib import chdir
 from dataclasses import dataclass
-from pathlib import Path
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from privsieve import storage
-from privsieve.errors import UsageError
+from privsieve.errors import PrivsieveError, UsageError
 from privsieve.job import Job
 from privsieve.settings import read_yaml
-from privsieve.shards.discovery import root_of
+from privsieve.shards.discovery import HOUSEKEEPING, root_of
 
 SETTINGS_FILES = ("privsieve.yaml", "privsieve.yml")
 CARD = "README.md"
 PAPERWORK = (*SETTINGS_FILES, CARD, "disclosure.json", "disclosure.html", "croissant.json", "LICENSE", "CITATION.cff")
 """Files at the root that describe the data. They are checked, may state a removal contact, and are not data."""
+_NOT_CHECKED_OUT = "S"
 
 
 @dataclass(frozen=True)
@@ -46,19 +49,27 @@ class Repository:
             policy = os.path.abspath(job.policy) if os.path.isfile(job.policy) else job.policy
         return job.model_dump(mode="json", by_alias=True) | {"policy": policy}
 
-    def files(self, tracked_only: bool = False) -> tuple[str, ...]:
+    def files(self, tracked_only: bool, exclude: Sequence[str]) -> tuple[str, ...]:
         """What would be published: in Git, the files that are tracked or not ignored."""
         if not self.is_marked:
             raise UsageError("name the files or folders to check, or run this in a repository")
         if not self._in_git():
             return (str(self.root),)
-        command = ["git", "ls-files", "-z", "--cached", *([] if tracked_only else ["--others", "--exclude-standard"])]
+        command = ["git", "ls-files", "-z", "-t", "--cached"]
+        command += [] if tracked_only else ["--others", "--exclude-standard"]
         try:
             listed = subprocess.run(command, cwd=self.root, capture_output=True, check=True).stdout
         except (OSError, subprocess.CalledProcessError):
             raise UsageError("`git ls-files` failed; name the files or folders to check") from None
-        paths = (os.path.join(self.root, os.fsdecode(name)) for name in sorted(set(listed.split(b"\0")) - {b""}))
-        if files := tuple(filter(os.path.lexists, paths)):
+        tags = {entry[2:]: entry[0] for entry in os.fsdecode(listed).split("\0") if entry}
+        absent = {name for name in tags if not os.path.lexists(self.root / name)}
+        # Any other absent file was deleted, and so is on its way out of the repository.
+        if sparse := sum(tags[name] == _NOT_CHECKED_OUT and not _is_excluded(name, exclude) for name in absent):
+            raise PrivsieveError(
+                f"tracked files that lie outside the sparse checkout cannot be scanned ({sparse:,} here). "
+                "Run `git sparse-checkout disable`, exclude them, or name the files or folders to check"
+            )
+        if files := tuple(os.path.join(self.root, name) for name in sorted(tags.keys() - absent)):
             return files
         raise UsageError("nothing to scan: the repository has no files yet")
 
@@ -72,3 +83,11 @@ class Repository:
 
     def _in_git(self) -> bool:
         return any((folder / ".git").exists() for folder in (self.root, *self.root.parents))
+
+
+def _is_excluded(name: str, exclude: Sequence[str]) -> bool:
+    """Discovery's rule, for a file that it will never meet."""
+    path = PurePosixPath(name)
+    candidates = [*path.parts, name, *map(str, path.parents[:-1])]
+    patterns = [pattern.removeprefix("./").rstrip("/") for pattern in (*HOUSEKEEPING, *exclude)]
+    return any(fnmatchcase(candidate, pattern) for pattern in patterns for candidate in candidates)
