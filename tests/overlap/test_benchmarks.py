@@ -76,6 +76,7 @@ def test_folders_name_the_classes(tmp_path):
         ({"b.jsonl": json_lines(ROWS)}, "#label=topic", "unknown field 'topic'"),
         ({"b.jsonl": json_lines(ROWS)}, "#classes=one", "only 1 classes"),
         ({"b.jsonl": json_lines(ROWS)}, "#feilds=a", "Did you mean fields"),
+        ({"b.jsonl": json_lines(ROWS)}, "#fields=question#fields=answer", "given twice"),
         ({"b.jsonl": json_lines(ROWS) + '{"cut'}, "", "line 5"),
         ({"b.jsonl": ""}, "", "no items"),
         ({"b.jsonl": json_lines(ROWS), "more.xlsx": "PK"}, "", "more.xlsx"),
@@ -126,6 +127,14 @@ def test_a_rerun_follows_changed_and_removed_benchmarks_and_shards(tmp_path):
     assert [row["id"] for row in read_lines(out / "release/shards/x.jsonl")] == ["x0"]
     assert matched() == []
     assert not list((out / "audit/benchmarks").rglob("b.*"))
+
+
+def test_the_disclosure_names_what_was_not_searched_for_each_kind_of_content(tmp_path):
+    benchmark = picture_folder(tmp_path / "b", {"1": picture(1)})
+    write(benchmark / "1.txt", prose(1, 20))
+    run(texts_file(tmp_path / "in/a.jsonl", ["fine"]), tmp_path / "out", benchmarks={"b": str(benchmark)})
+    stated = json.dumps(disclosure(tmp_path / "out"))
+    assert all(f"so {missed} and coverage were not checked for b." in stated for missed in ("paraphrases", "crops"))
 
 
 def test_captions_are_searched_for_class_names(tmp_path):

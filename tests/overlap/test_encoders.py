@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from overlap.samples import disclosure, photo, picture, picture_folder, texts_file
+from privsieve.cli.options import build_job
 from privsieve.errors import UsageError
 from privsieve.models import model_folder
 from privsieve.overlap.comparison import compare_with_pack
@@ -16,7 +17,7 @@ from privsieve.overlap.encoders.catalogue import EncoderChoice
 from privsieve.overlap.encoders.onnx import OnnxTextEncoder
 from privsieve.overlap.handover import build_handover
 from privsieve.overlap.settings import BenchmarkSpec
-from support import cli, read_lines, run, table
+from support import cli, read_lines, released, run, table, write
 
 PUZZLE = "A ferry carries 14 cars on each trip and makes 9 trips a day. How many cars does it carry in one week?"
 PARAPHRASE = "Each day a ferry crosses 9 times, with 14 cars aboard per crossing. How many cars does it move in a week?"
@@ -58,6 +59,13 @@ def test_a_paraphrase_inside_a_long_page_is_reported_and_kept(tmp_path):
     assert sorted(found) == [("r0", "q0", "semantic"), ("r2", "q0", "contained")]
     assert [row["id"] for row in read_lines(tmp_path / "out/release/shards/r.jsonl")] == ["r0", "r1"]
     assert disclosure(tmp_path / "out")["benchmarks"]["q"]["semantic"]["calibrated"]
+
+
+def test_a_paraphrase_of_many_items_matches_them_all(tmp_path):
+    # Among fewer other items, the repeated one would count as an instruction.
+    benchmarks = {"q": str(texts_file(tmp_path / "q.jsonl", [PUZZLE] * 8 + sentences(KITCHEN, 200)))}
+    run(texts_file(tmp_path / "in/r.jsonl", [PARAPHRASE]), tmp_path / "out", benchmarks=benchmarks, overlap=MINILM)
+    assert sorted(match["item_id"] for match in table(tmp_path / "out", "overlap")) == [f"q{n}" for n in range(8)]
 
 
 def test_nothing_is_embedded_twice(tmp_path, embedded_texts):
@@ -153,13 +161,16 @@ def test_pytorch_and_onnx_agree_on_the_same_model():
 def test_dinov2_finds_a_crop_and_pixels_confirm_it(tmp_path):
     coffee = photo("coffee")
     crop = coffee.crop((coffee.width // 6, 0, coffee.width, coffee.height * 4 // 5))
-    picture_folder(tmp_path / "in", {"crop": crop, "other": photo("rocket"), "strip": Image.new("RGB", (1, 4000))})
+    corpus = {"crop": crop, "captioned": crop, "other": photo("rocket"), "strip": Image.new("RGB", (1, 4000))}
+    picture_folder(tmp_path / "in", corpus)
+    for name in ("in/captioned.txt", "b/coffee.txt"):
+        write(tmp_path / name, "What is in the red cup beside the spoon?")  # too short to drop a record for
     benchmarks = {"b": str(picture_folder(tmp_path / "b", {"coffee": coffee}))}
     run(tmp_path / "in", tmp_path / "out", benchmarks=benchmarks, overlap={"image_encoder": "dinov2"})
-    assert [(match["record_id"], match["tier"]) for match in table(tmp_path / "out", "overlap")] == [
-        ("crop.png", "near")
-    ]
-    assert not (tmp_path / "out/release/shards/crop.png").exists()
+    found = sorted((match["record_id"], match["tier"]) for match in table(tmp_path / "out", "overlap"))
+    assert found == [("captioned.png", "exact"), ("captioned.png", "near"), ("crop.png", "near")]
+    assert released(tmp_path / "out").keys() == {"other.png", "strip.png"}
+    assert "No text encoder ran, so paraphrases" in json.dumps(disclosure(tmp_path / "out"))
 
 
 @pytest.fixture
@@ -194,6 +205,13 @@ def test_a_clip_folder_is_uncalibrated_and_gives_zero_shot_accuracy(tmp_path, cl
     report = disclosure(tmp_path / "out")["benchmarks"]["b"]
     assert (report["semantic"]["encoder"], report["semantic"]["calibrated"]) == ("small-clip", False)
     assert report["distribution"]["zero_shot"]["accuracy"] == 0.75
+
+
+def test_a_flag_can_name_the_encoder_that_a_job_file_needs():
+    job_file = {"overlap": {"embed_all": True}}
+    assert build_job(job_file, {"overlap.text_encoder": "minilm"}).overlap.embed_all
+    with pytest.raises(UsageError, match=r"job\.yaml: overlap: --embed-all needs"):
+        build_job(job_file, {}, source="job.yaml")
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,20 @@ def build_job(
     """A job file's content, overridden by `flags` (by dotted key; None is unset), then by --benchmark and --set."""
     from privsieve.job import Job
 
-    Job.checked(base, source)
+    try:
+        return Job.checked(_overridden(base, flags, benchmarks, assignments), "settings")
+    except (UsageError, TypeError):
+        # Only now, since a flag may complete the file. If the file is at fault, the message names it.
+        Job.checked(base, source)
+        raise
+
+
+def _overridden(
+    base: Mapping[str, Any],
+    flags: Mapping[str, Any],
+    benchmarks: Sequence[str] | None,
+    assignments: Sequence[str] | None,
+) -> dict[str, Any]:
     data = copy.deepcopy({key: value for key, value in base.items() if value is not None})
     for key, value in flags.items():
         if value is not None and value != []:
@@ -94,7 +107,7 @@ def build_job(
         _assign(data, ["benchmarks", name], path)
     for key, text in (_split(assignment, "--set", "KEY=VALUE") for assignment in assignments or ()):
         _assign(data, key.split("."), _read_value(text))
-    return Job.checked(data, "settings")
+    return data
 
 
 def job_file(path: str | None) -> dict[str, Any]:

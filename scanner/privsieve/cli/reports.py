@@ -1,4 +1,4 @@
-"""What `run` prints. Each function says whether everything could be read."""
+"""Tables, and what `run` prints. A summary, plan or estimate returns whether everything could be read."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], numbers_
     Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 240).print(table)
 
 
-def print_problems(problems: Sequence[Problem]) -> None:
+def _print_problems(problems: Sequence[Problem]) -> None:
     labels = {"record": "unreadable record", "shard": "shard not released", "file": "not scanned"}
     for problem in sorted(problems, key=lambda problem: problem.kind == "record")[:_PROBLEMS_TO_SHOW]:
         print(f"{labels[problem.kind]}: {problem}", file=sys.stderr)
@@ -67,7 +67,7 @@ def print_summary(finished: Finished) -> bool:
         if counts:
             print(f"{label}: {', '.join(f'{name} {count:,}' for name, count in counts.most_common())}")
     print(f"Release:    {release}\nDisclosure: {release}/disclosure.html", flush=True)
-    print_problems(result.problems)
+    _print_problems(result.problems)
     if (more := result.count("unreadable") - sum(problem.kind == "record" for problem in result.problems)) > 0:
         print(f"and {counted(more, 'more unreadable record')}; the audit's `records` table lists all", file=sys.stderr)
     if not result.complete:
@@ -110,7 +110,7 @@ def print_plan(plan: Plan) -> bool:
         print(f"# {name}: {counted(len(shards), 'shard')}, {decimal(sum(shard.size for shard in shards))}")
     for pattern, count in plan.excluded.items():
         print(f"# excluded by {pattern}: {count:,}")
-    print_problems(plan.problems)
+    _print_problems(plan.problems)
     return not plan.problems
 
 
@@ -140,5 +140,5 @@ def print_estimate(estimate: Estimate) -> bool:
     for note in estimate.notes:
         print(note)
     print("No release was written.", flush=True)
-    print_problems(estimate.problems)
+    _print_problems(estimate.problems)
     return not estimate.problems

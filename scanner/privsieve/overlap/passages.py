@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-SHORTEST = 40
-"""Characters, counted in UTF-8 bytes so that denser scripts get fewer. Headings and menus fall under it."""
+_SHORTEST = 40
+"""Headings and menus fall under it. Sizes are UTF-8 bytes, so that denser scripts need fewer characters."""
 _LINE_ON_ITS_OWN = 150
 _LONGEST = 700
 _WINDOW = 450
@@ -16,7 +16,7 @@ _PIECE = re.compile(r"\S.{0,199}(?=\s|$)|\S.{0,99}", re.DOTALL)
 def passages(text: str) -> list[str]:
     """Paragraphs, long ones as overlapping windows of sentences; the longest first. A short text is one passage."""
     pieces = [piece for paragraph in _paragraphs(text) for piece in _windows(paragraph)]
-    kept = [piece for piece in dict.fromkeys(pieces) if _size(piece) >= SHORTEST]
+    kept = [piece for piece in dict.fromkeys(pieces) if _size(piece) >= _SHORTEST]
     return sorted(kept or _windows(" ".join(text.split())), key=_size, reverse=True)
 
 

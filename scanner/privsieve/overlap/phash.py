@@ -36,7 +36,7 @@ def pixel_digest(frame: Image.Image, key: Key) -> int:
 
 
 def image_hashes(frame: Image.Image) -> Hashes:
-    """Eight rows: the image, its mirror image, and both turned every way. None if it is too plain to tell apart."""
+    """Eight rows: the image, its mirror image, and both turned every way. No rows if it is too plain to judge."""
     return _hashes(frame.convert("L"))
 
 

@@ -33,6 +33,8 @@ class BenchmarkSpec(Settings):
             return given
         options = {}
         while option := _OPTION.search(given):
+            if option[1] in options:
+                raise ValueError(f"#{option[1]} is given twice; give it once, with commas between its values")
             options[option[1]] = option[2]
             given = given[: option.start()]
         return {**options, "path": given}

@@ -13,7 +13,9 @@ from privsieve.overlap.reference import Reference, calibrate, write_pack
 from privsieve.overlap.report import Distribution, Modality
 from privsieve.stages import tables
 from privsieve.stages.reduce.benchmarks import StoredIndex
-from privsieve.stages.reduce.embedding import Encoding, item_vectors, stored_vectors
+from privsieve.stages.reduce.embedding import Encoding
+from privsieve.stages.reduce.item_embedding import item_vectors
+from privsieve.stages.reduce.shard_embedding import stored_vectors
 from privsieve.stages.workspace import Workspace
 
 

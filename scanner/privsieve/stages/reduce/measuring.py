@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from privsieve.overlap.encoders.catalogue import UNCALIBRATED_THRESHOLD
@@ -17,11 +17,13 @@ from privsieve.overlap.report import (
     SemanticSearch,
 )
 from privsieve.stages.probes import Runner, Scanned
-from privsieve.stages.reduce import embedding, folders
+from privsieve.stages.reduce import folders
 from privsieve.stages.reduce.benchmarks import StoredIndex, encoders_of, stored_indexes
 from privsieve.stages.reduce.distribution import CoverageTask, measure_coverage
 from privsieve.stages.reduce.embedding import Encoding
+from privsieve.stages.reduce.item_embedding import embed_benchmark_part, item_tasks
 from privsieve.stages.reduce.semantic import SearchTask, search_shard
+from privsieve.stages.reduce.shard_embedding import MOST_PASSAGES, ShardTask, embed_shard
 from privsieve.stages.reduce.tally import Tally, TallyTask, benchmark_report, clean_items, tally_shards
 from privsieve.stages.workspace import Workspace, digest
 
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
     from privsieve.job import Job
 
 _SHARDS_PER_TALLY = 64
-_ONLY_ENCODERS_FIND = {"text": "paraphrases", "image": "crops"}
+_ONLY_ENCODERS_FIND: dict[Modality, str] = {"text": "paraphrases", "image": "crops"}
 
 
 def measure_overlap(job: Job, workspace: Workspace, scanned: Sequence[Scanned], runner: Runner) -> OverlapReport:
@@ -61,6 +63,11 @@ def _encodings(job: Job, scanned: Sequence[Scanned], indexes: Sequence[StoredInd
             )
 
 
+def _unchecked(modality: Modality, report: BenchmarkReport) -> str:
+    """What goes unchecked without this modality's embeddings. The other one's may still have given coverage."""
+    return _ONLY_ENCODERS_FIND[modality] + ("" if report.distribution else " and coverage")
+
+
 class _Measuring:
     def __init__(self, job: Job, workspace: Workspace, scanned: Sequence[Scanned], runner: Runner) -> None:
         self._job, self._workspace, self._scanned, self._runner = job, workspace, scanned, runner
@@ -90,17 +97,18 @@ class _Measuring:
         if self.indexes:
             versions["benchmark index"] = f"version {INDEX_VERSION}; {'; '.join(HASHING.values())}"
         gaps = [gap for index in self.indexes for gap in self._gaps(index, reports[index.name])]
-        return OverlapReport(benchmarks=reports, versions=versions, not_checked=[*gaps, *self._limits()]).model_dump()
+        gaps += self._limits(reports)
+        return OverlapReport(benchmarks=reports, versions=versions, not_checked=gaps).model_dump()
 
     def _embed(self) -> None:
         workspace = self._workspace
         for encoding in self.encodings:
             modality = encoding.encoder.modality
             indexes = [index for index in self.indexes if modality in index.modalities]
-            parts = [task for index in indexes for task in embedding.item_tasks(workspace, encoding, index)]
-            list(self._runner.map(f"embed {modality} items", embedding.embed_benchmark_part, parts))
-            shards = [embedding.ShardTask(workspace, encoding, one) for one in self._scanned]
-            self._populations[modality] = dict(self._runner.map(f"embed {modality}", embedding.embed_shard, shards))
+            parts = [task for index in indexes for task in item_tasks(workspace, encoding, index)]
+            list(self._runner.map(f"embed {modality} items", embed_benchmark_part, parts))
+            shards = [ShardTask(workspace, encoding, one) for one in self._scanned]
+            self._populations[modality] = dict(self._runner.map(f"embed {modality}", embed_shard, shards))
 
     def _search(self) -> None:
         tasks = [SearchTask(self._workspace, self.encodings, self.indexes, one) for one in self._scanned]
@@ -151,27 +159,32 @@ class _Measuring:
         return ClassMentions(mentioned=mentioned.bit_count(), classes=classes, captions=captions) if captions else None
 
     def _gaps(self, index: StoredIndex, report: BenchmarkReport) -> Iterator[str]:
-        name, main = index.name, index.facts["modalities"][0]
+        name = index.name
         if report.too_short:
             yield f"Items of {name} too short or too plain to judge: {report.too_short:,} of {report.items:,}."
-        if report.semantic is None and main in encoders_of(self._job):
-            yield f"The index of {name} has no embeddings: {_ONLY_ENCODERS_FIND[main]} and coverage were not checked."
+        for modality in index.facts["modalities"]:
+            if modality in encoders_of(self._job) and modality not in index.modalities:
+                which = f"{modality} embeddings" if index.modalities else "embeddings"
+                yield f"The index of {name} has no {which}: {_unchecked(modality, report)} were not checked."
         if report.semantic and report.distribution is None:
             yield f"The coverage of {name} was not measured: the corpus holds too few distinct records of its kind."
-        if report.semantic and index.handed_over and main == "image":
+        if index.handed_over and "image" in index.modalities and "image" in encoders_of(self._job):
             yield f"The index of {name} holds no pixels, so crops of its images stay semantic matches."
 
-    def _limits(self) -> Iterator[str]:
-        for modality, missed in _ONLY_ENCODERS_FIND.items():
-            names = [index.name for index in self.indexes if index.facts["modalities"][0] == modality]
-            if names and modality not in encoders_of(self._job):
-                yield f"No {modality} encoder ran, so {missed} and coverage were not checked for {', '.join(names)}."
+    def _limits(self, reports: Mapping[str, BenchmarkReport]) -> Iterator[str]:
+        for modality in (modality for modality in _ONLY_ENCODERS_FIND if modality not in encoders_of(self._job)):
+            benchmarks = defaultdict(list)
+            for index in self.indexes:
+                if modality in index.facts["modalities"]:
+                    benchmarks[_unchecked(modality, reports[index.name])].append(index.name)
+            for missed, names in benchmarks.items():
+                yield f"No {modality} encoder ran, so {missed} were not checked for {', '.join(names)}."
         for encoding in self.encodings if self.indexes else ():
             modality = encoding.encoder.modality
             if encoding.rate < 1:
                 searched = f"{self._searched[modality]:,} of {sum(self._populations[modality].values()):,} records"
                 yield f"Only a sample, {searched}, was searched for {_ONLY_ENCODERS_FIND[modality]}."
             if modality == "text" and not encoding.embed_all:
-                yield f"Of a very long record, only the {embedding.MOST_PASSAGES} longest passages were embedded."
+                yield f"Of a very long record, only the {MOST_PASSAGES} longest passages were embedded."
             if not encoding.calibrated:
                 yield f"The semantic threshold of {encoding.threshold} is uncalibrated for {encoding.encoder.name}."

@@ -15,11 +15,14 @@ from privsieve.stages import tables
 from privsieve.stages.probes import Scanned
 from privsieve.stages.reduce import folders
 from privsieve.stages.reduce.benchmarks import StoredIndex
-from privsieve.stages.reduce.embedding import Encoding, item_tasks, item_vectors, records_at, stored_vectors
+from privsieve.stages.reduce.embedding import Encoding
+from privsieve.stages.reduce.item_embedding import item_tasks, item_vectors
 from privsieve.stages.reduce.matches import match_table
+from privsieve.stages.reduce.shard_embedding import Stored, records_at, stored_vectors
 from privsieve.stages.workspace import Workspace
 
-_NEIGHBOURS = 4
+_NEIGHBOURS = (4, 32, 256)
+"""How many of a benchmark's vectors to fetch. A query goes on to the next number while all reach the threshold."""
 _WORTH_CONFIRMING = 0.25
 """How far below the threshold an image's pixels are still compared with the item's."""
 
@@ -61,35 +64,51 @@ def search_shard(task: SearchTask) -> Searched:
 
 def _search(task: SearchTask) -> dict[str, Any]:
     workspace, shard = task.workspace, task.scanned.shard.name
-    by_hash = tables.rows_of(workspace, folders.HASH_MATCHES, shard, ["row", "benchmark", "item"])
-    known = {tuple(match.values()) for match in by_hash}
+    by_hash = tables.rows_of(workspace, folders.HASH_MATCHES, shard, ["row", "benchmark", "item", "item_words"])
+    known = {(match["row"], match["benchmark"], match["item"]): match["item_words"] for match in by_hash}
+    # An item's text may be too short to drop a record for, so finding it does not end the search for its image.
+    known_images = {pair for pair, words in known.items() if words is None}
     hits: list[Hit] = []
     records = {}
     recalls: dict[str, float] = {}
     for encoding in task.encodings:
         images = encoding.encoder.modality == "image"
-        floor = encoding.threshold - _WORTH_CONFIRMING * images
         searches = {index.name: items for index in task.indexes if (items := _items(workspace, encoding, index))}
         close: list[tuple[Hit, int]] = []
         rows: set[int] = set()
         for stored in stored_vectors(workspace, encoding, shard, encoding.embed_all):
             rows.update(stored.rows.tolist())
             for name, items in searches.items():
-                similarities, positions = items.search.nearest(stored.vectors, _NEIGHBOURS)
-                for query, rank in zip(*np.nonzero(similarities >= floor), strict=True):
-                    item, score = int(items.owners[positions[query, rank]]), min(float(similarities[query, rank]), 1)
-                    words = None if images else int(items.words[item])
-                    hit = Hit(int(stored.rows[query]), name, item, "semantic", round(score, 3), words)
-                    if hit[:3] not in known:
-                        close.append((hit, int(stored.parts[query])))
-        hits += (hit for hit, _ in close if hit.score >= encoding.threshold)
-        hits += _confirmed(task, encoding, close) if images and close else ()
+                close += _close(encoding, stored, name, items)
+        hits += (hit for hit, _ in close if hit.score >= encoding.threshold and hit[:3] not in known)
+        if images and (unconfirmed := [(hit, part) for hit, part in close if hit[:3] not in known_images]):
+            hits += _confirmed(task, encoding, unconfirmed)
         records[encoding.encoder.modality] = len(rows)
         recalls |= {name: items.search.recall for name, items in searches.items() if items.search.recall is not None}
     hits, cursor = strongest(hits), tables.RecordCursor(workspace, shard)
     record_ids = {hit.row: cursor.at(hit.row)["record_id"] for hit in hits}
     workspace.write_table(folders.EMBEDDING_MATCHES, shard, match_table(shard, hits, record_ids, task.indexes))
     return {"matches": len(hits), "records": records, "recalls": recalls}
+
+
+def _close(encoding: Encoding, stored: Stored, benchmark: str, items: _Items) -> Iterator[tuple[Hit, int]]:
+    """Each hit with its passage or picture. An image's nearest few count from below the threshold."""
+    images = encoding.encoder.modality == "image"
+    floor = encoding.threshold - _WORTH_CONFIRMING * images
+    queries = np.arange(len(stored.rows))
+    for count in _NEIGHBOURS:
+        similarities, positions = items.search.nearest(stored.vectors[queries], count)
+        # Equally close vectors may change places between two searches, so a wider one starts again at its nearest.
+        for found, rank in zip(*np.nonzero(similarities >= floor), strict=True):
+            query, item = queries[found], int(items.owners[positions[found, rank]])
+            score, words = min(float(similarities[found, rank]), 1), None if images else int(items.words[item])
+            yield (
+                Hit(int(stored.rows[query]), benchmark, item, "semantic", round(score, 3), words),
+                int(stored.parts[query]),
+            )
+        queries, floor = queries[similarities[:, -1] >= encoding.threshold], encoding.threshold
+        if not len(queries) or similarities.shape[1] < count:
+            return
 
 
 @lru_cache(maxsize=1024)
@@ -114,10 +133,10 @@ def _confirmed(task: SearchTask, encoding: Encoding, close: list[tuple[Hit, int]
             for item in tables.rows_of(task.workspace, folders.ITEM_EMBEDDINGS, part.name, ["row", "landmarks"]):
                 if (index.name, item["row"]) in wanted:
                     landmarks[index.name, item["row"]].append(item["landmarks"])
-    by_picture: dict[int, dict[int, list[Hit]]] = defaultdict(lambda: defaultdict(list))
+    by_picture: dict[int, dict[int, set[Hit]]] = defaultdict(lambda: defaultdict(set))
     for hit, picture in close:
         if (hit.benchmark, hit.item) in landmarks:
-            by_picture[hit.row][picture].append(hit)
+            by_picture[hit.row][picture].add(hit)
     for record in records_at(task.scanned.shard, set(by_picture)):
         for picture, hits in by_picture[record.row].items():
             test = CopyTest(decode(record.pictures[picture].data).frames[0])
