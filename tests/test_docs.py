@@ -1,4 +1,7 @@
-"""The manual's commands run, and its links, settings and samples are true."""
+"""The manual's commands run, and its links, settings and samples are true.
+
+Commands in a `console` block are run. Those in an `sh` block need more than the demo, and only their flags are checked.
+"""
 
 import os
 import re
@@ -6,10 +9,10 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 import typer
-import yaml
 
 import privsieve
 from privsieve.cli.main import build_app
@@ -17,32 +20,64 @@ from privsieve.shards.discovery import HOUSEKEEPING
 from support import ROOT, run, write
 
 PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NOT_RUN = {"images.md"}  # its example starts from a run of the reader's own
+# Starting workers takes longer than any of these jobs, so only two pages do it.
+WITH_WORKERS = {"README.md", "clusters.md"}
+WITHOUT_WORKERS = 'privsieve() { if [ "$1" = run ]; then set -- "$@" --workers 0; fi; command privsieve "$@"; }'
 
 
 def blocks(page, language):
     return re.findall(rf"^```(?:{language})\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
-def prompted(page):
-    """A line after a prompt runs as it stands, in the checkout."""
-    return [line[2:] for block in blocks(page, "console") for line in block.splitlines() if line.startswith("$ ")]
+class Step(NamedTuple):
+    command: str
+    status: int
+    shown: list[str]
+
+
+def steps(page):
+    """A line after a prompt runs as it stands. It exits with 0 unless its comment says otherwise."""
+    found = []
+    for block in blocks(page, "console"):
+        for part in re.split(r"^\$ ", block.replace("\\\n", " "), flags=re.MULTILINE)[1:]:
+            command, *shown = part.splitlines()
+            stated = re.search(r"# exits with (\d)$", command)
+            found.append(Step(command, int(stated[1]) if stated else 0, shown))
+    return found
 
 
 @pytest.fixture
 def checkout(tmp_path):
-    (tmp_path / "data").symlink_to(ROOT / "data")
-    return tmp_path
+    (tmp_path / "checkout").mkdir()
+    (tmp_path / "checkout/data").symlink_to(ROOT / "data")
+    return tmp_path / "checkout"
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/walkthrough.md", "docs/consent.md", "docs/clusters.md"])
-def test_the_commands_on_the_demo_corpus_run(name, checkout):
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for command in prompted(ROOT / name):
-        done = subprocess.run(command, shell=True, cwd=checkout, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
-        if name == "README.md":
-            shown = re.search(r"^\d.* records in .*", (ROOT / name).read_text(), re.MULTILINE)[0]
-            assert shown in done.stdout
+@pytest.mark.parametrize("page", [p for p in PAGES if steps(p) and p.name not in NOT_RUN], ids=lambda page: page.name)
+def test_a_pages_commands_run_and_print_what_it_shows(page, checkout, tmp_path):
+    """In order and in one shell. A YAML block that opens with a file's name is saved first."""
+    for block in blocks(page, "yaml"):
+        if named := re.match(r"# (\S+\.yaml)\n", block):
+            write(checkout / named[1], block)
+    script = [] if page.name in WITH_WORKERS else [WITHOUT_WORKERS]
+    for number, step in enumerate(steps(page)):
+        log = shlex.quote(str(tmp_path / str(number)))
+        script.append(f"{{ {step.command}\n}} >{log}.out 2>&1; echo $? >{log}.status")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment["XDG_DATA_HOME"] = str(tmp_path / "user-data")
+    subprocess.run(["bash", "-c", "\n".join(script)], cwd=checkout, env=environment, check=True)
+    for number, step in enumerate(steps(page)):
+        output = (tmp_path / f"{number}.out").read_text()
+        assert int((tmp_path / f"{number}.status").read_text()) == step.status, f"{step.command}\n{output}"
+        for line in step.shown:
+            assert all(" ".join(part.split()) in " ".join(output.split()) for part in line.split("...")), output
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_prompt_stands_in_a_console_block(page):
+    assert len(re.findall(r"^\$ ", page.read_text(), re.MULTILINE)) == len(steps(page))
 
 
 def test_the_python_sample_runs(checkout):
@@ -81,7 +116,6 @@ def test_every_setting_is_listed():
     for key, value in privsieve.Job().model_dump().items():
         keys |= {f"{key}.{inner}" for inner in value} if key in ("text", "images", "overlap", "consent") else {key}
     assert set(re.findall(r"^\| `([\w.]+)` \|", page.read_text(), re.MULTILINE)) == keys
-    assert privsieve.Job(**yaml.safe_load(blocks(page, "yaml")[0])).text.regions == ("DE", "AT")
     assert all(f"`{pattern}`" in (ROOT / "docs/formats.md").read_text() for pattern in HOUSEKEEPING)
 
 
