@@ -104,7 +104,9 @@ def test_a_job_drops_long_items_reports_short_ones_and_exports_the_clean(tmp_pat
     assert [row["item_id"] for row in table(out, "benchmarks/clean")] == ["clean"]
     report = disclosure(out)["benchmarks"]["b"]
     assert (report["verdict"], report["too_short"], report["copied_items"]) == ("contaminated", 1, 2)
-    assert report["by_domain"] == {"quiz.example": 12, "(other)": 1}
+    assert report["by_domain"] == {"(other)": 13}  # with so few identifiers, it could be one person's site
+    audited = json.loads((out / "audit/run.json").read_text())["overlap"]["benchmarks"]["b"]
+    assert audited["by_domain"] == {"quiz.example": 12, "(other)": 1}
     stored = everything_in(out)
     assert not [text for text in (texts[0][:30], texts[2][:30], EMAIL) if text.encode() in stored]
 
