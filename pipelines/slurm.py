@@ -7,9 +7,8 @@ folder must have the same paths on every node. If it is interrupted, the same co
 import argparse
 import sys
 
-from dask_jobqueue import SLURMCluster
-
 import privsieve
+from privsieve.errors import missing_extra
 
 
 def main() -> int:
@@ -25,6 +24,10 @@ def main() -> int:
     given = parser.parse_args()
 
     try:
+        try:
+            from dask_jobqueue import SLURMCluster
+        except ImportError:
+            raise missing_extra("this recipe", "slurm") from None
         job = privsieve.Job.from_yaml(given.job)
         with SLURMCluster(
             cores=given.cores,

@@ -20,7 +20,6 @@ from privsieve.shards.discovery import HOUSEKEEPING
 from support import ROOT, run, write
 
 PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NOT_RUN = {"images.md"}  # its example starts from a run of the reader's own
 # Starting workers takes longer than any of these jobs, so only two pages do it.
 WITH_WORKERS = {"README.md", "clusters.md"}
 WITHOUT_WORKERS = 'privsieve() { if [ "$1" = run ]; then set -- "$@" --workers 0; fi; command privsieve "$@"; }'
@@ -54,7 +53,7 @@ def checkout(tmp_path):
     return tmp_path / "checkout"
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if steps(p) and p.name not in NOT_RUN], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(steps, PAGES)), ids=lambda page: page.name)
 def test_a_pages_commands_run_and_print_what_it_shows(page, checkout, tmp_path):
     """In order and in one shell. A YAML block that opens with a file's name is saved first."""
     for block in blocks(page, "yaml"):

@@ -64,12 +64,22 @@ def test_a_missing_extra(refusal, hidden, corpus, settings, extra, then):
     assert command_in(refusal(hidden, corpus, **settings)) == [*PIP, *EXTRAS[extra], *then]
 
 
-def test_the_command_line_prints_it_on_one_line_and_exits_2(tmp_path):
-    script = "import sys; sys.modules['spacy'] = None; from privsieve.cli.main import main; main()"
-    arguments = ["run", CHATS, "--out", tmp_path, "--profile", "context", "--workers", "0"]
-    done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
+@pytest.mark.parametrize(
+    ("hidden", "arguments", "extra"),
+    [
+        ("spacy", ["run", CHATS, "--profile", "context"], "context"),
+        ("s3fs", ["run", "s3://bucket/corpus"], "s3"),
+        ("gcsfs", ["run", "gs://bucket/corpus"], "gcs"),
+        ("dask_jobqueue", ["job.yaml"], "slurm"),
+    ],
+)
+def test_the_command_line_prints_it_on_one_line_and_exits_2(tmp_path, hidden, arguments, extra):
+    program = ROOT / ("pipelines/slurm.py" if extra == "slurm" else "scanner/privsieve/__main__.py")
+    script = f"import runpy, sys; sys.modules[{hidden!r}] = None; runpy.run_path({str(program)!r}, run_name='__main__')"
+    options = [] if extra == "slurm" else ["--out", tmp_path, "--workers", "0"]
+    done = subprocess.run([sys.executable, "-c", script, *arguments, *options], capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    assert command_in(done.stderr) == [*PIP, "spacy>=3.8"]
+    assert command_in(done.stderr) == [*PIP, *EXTRAS[extra]]
 
 
 @pytest.mark.parametrize(

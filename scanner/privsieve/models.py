@@ -1,6 +1,8 @@
 """Finding a pretrained model's files: in the user's models folder, or else on the Hugging Face hub."""
 
 import hashlib
+import shlex
+import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,9 +23,8 @@ def model_folder(name: str, files: Sequence[str], models_dir: str | None) -> Pat
         return Path(name)
     if models_dir is not None:
         if not (Path(models_dir) / name).is_dir():
-            raise UsageError(
-                f"the model {name} is not in {models_dir}. Run: privsieve models fetch {name} --to {models_dir}"
-            )
+            fetch = shlex.join(["privsieve", "models", "fetch", name, "--to", models_dir])
+            raise UsageError(f"the model {name} is not in {models_dir}. Run: {fetch}")
         return Path(models_dir) / name
 
     from huggingface_hub import snapshot_download
@@ -49,7 +50,8 @@ def spacy_folder(name: str, models_dir: str | None) -> Path:
                 return config.parent
     if "/" in name or models_dir:
         return model_folder(name, ["*"], models_dir)
-    raise UsageError(f"the spaCy model {name} is not installed. Run: python -m spacy download {name}")
+    download = shlex.join([sys.executable, "-m", "spacy", "download", name])
+    raise UsageError(f"the spaCy model {name} is not installed. Run: {download}")
 
 
 def folder_version(folder: Path) -> str:

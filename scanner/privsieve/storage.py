@@ -10,10 +10,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from privsieve.errors import UsageError
+from privsieve.errors import UsageError, missing_extra
 
 NO_STAMP = "none"
 """The stamp of a file on a store that tells nothing but its size."""
+_EXTRA_OF = {"s3": "s3", "s3a": "s3", "gs": "gcs", "gcs": "gcs"}
 _READ_BUFFER = 2**20
 _REMOTE_BUFFER = 2**16
 _WRITE_BUFFER = 2**18
@@ -39,7 +40,10 @@ def filesystem(url: str) -> tuple[Any, str]:
         # Other processes write here too, so a cached listing would be wrong.
         return cast(tuple[Any, str], fsspec.url_to_fs(url, use_listings_cache=False))
     except (ImportError, ValueError) as error:
-        raise UsageError(f"cannot open {url.partition('://')[0]}:// URLs: {error}") from None
+        scheme = url.partition("://")[0]
+        if isinstance(error, ImportError) and scheme in _EXTRA_OF:
+            raise missing_extra(f"opening {scheme}:// URLs", _EXTRA_OF[scheme]) from None
+        raise UsageError(f"cannot open {scheme}:// URLs: {error}") from None
 
 
 def open_read(url: str) -> BinaryIO:
