@@ -19,7 +19,7 @@ NEEDS_A_LINK = frozenset({"PERSON", "STREET_ADDRESS", "DATE_OF_BIRTH"})
 """Types that identify nobody until they are tied to another detail."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)  # a frozen one takes five times as long to make
 class Finding:
     """One thing found in one record."""
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -82,9 +81,10 @@ class Detectors:
     def in_image(self, record: Record, part: int, image: Decoded) -> list[Finding]:
         return self._fingerprinted(self._images.find(record, part, image))
 
-    def _fingerprinted(self, findings: Sequence[Finding]) -> list[Finding]:
+    def _fingerprinted(self, findings: list[Finding]) -> list[Finding]:
         """Values end here: what leaves this class can be stored."""
-        return [
-            f if f.value is None else replace(f, value=None, fingerprint=self.key.fingerprint(f.type, f.value))
-            for f in findings
-        ]
+        for finding in findings:
+            if finding.value is not None:
+                finding.fingerprint = self.key.fingerprint(finding.type, finding.value)
+                finding.value = None
+        return findings

@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 from privsieve.disclosure.tally import REPEAT_STEPS, GroupCounts, Sums, Tally, larger
@@ -16,6 +17,7 @@ from privsieve.overlap.report import OTHER
 from privsieve.records import HEADER_ROW
 
 _TIER_COLUMNS = ("category", "type", "audience", "linked", "topic")
+_tier_columns_of = itemgetter(*_TIER_COLUMNS)
 COLUMNS = [
     *_TIER_COLUMNS,
     "row",
@@ -48,7 +50,7 @@ def _count_findings(shard: str, findings: Sequence[Decision], tally: Tally, asid
     first = findings[0]
     is_record = first["row"] != HEADER_ROW
     left = [f for f in findings if f["action"] == "keep" and f["outcome"] != "dropped"]
-    for after, listed in enumerate((findings, left)):
+    for after, listed in enumerate((findings, left) if left else (findings,)):
         pair = (1 - after, after)
         for finding in listed:
             tally.findings_by_shard[shard].add(finding["type"], *pair)
@@ -58,14 +60,13 @@ def _count_findings(shard: str, findings: Sequence[Decision], tally: Tally, asid
         values |= {(f["fingerprint"], f["type"]): True for f in listed if f["fingerprint"] and _is_personal(f)}
         for (fingerprint, kind), personal in values.items():
             aside.add(f"value\t{fingerprint[:20]}\t{kind}", *pair, *(pair if personal else (0, 0)))
-        if listed and is_record:
+        if is_record:
             for kind in {finding["type"] for finding in listed}:
                 tally.records_by_type.add(kind, *pair)
             for category in {finding["category"] for finding in listed}:
                 tally.records_by_category.add(category, *pair)
-        if listed:
-            tiers = tally.tiers if is_record else tally.header_tiers
-            tiers.add(max(map(_tier_of, listed), key=RECORD_TIERS.index), *pair)
+        tiers = tally.tiers if is_record else tally.header_tiers
+        tiers.add(max(map(_tier_of, listed), key=RECORD_TIERS.index), *pair)
     counts = GroupCounts(0, int(is_record), int(is_record and bool(left)), len(findings), len(left))
     tally.languages.add(first["language"] or "", *counts)
     aside.add(f"domain\t{first['domain'] or OTHER}\t", *counts)
@@ -88,7 +89,7 @@ def _count_matches(decisions: Sequence[Decision], tally: Tally, aside: Sums) -> 
 
 
 def _tier_of(finding: Decision) -> RecordTier:
-    return _tier(*(finding[name] for name in _TIER_COLUMNS))
+    return _tier(*_tier_columns_of(finding))
 
 
 @cache

@@ -1,5 +1,6 @@
 """The counts behind a disclosure. They add up, so workers count and the driver only sums."""
 
+import operator
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -16,7 +17,7 @@ class Sums(dict[str, list[int]]):
 
     def add(self, key: str, *counts: int) -> None:
         known = self.get(key)
-        self[key] = [a + b for a, b in zip(known, counts, strict=True)] if known else list(counts)
+        self[key] = list(map(operator.add, known, counts) if known else counts)
 
     def absorb(self, other: "Sums") -> None:
         for key, counts in other.items():

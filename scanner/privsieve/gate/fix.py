@@ -23,7 +23,7 @@ from privsieve.policy.model import DuplicateRule, FindingRule, MatchRule
 from privsieve.results import ShardResult
 from privsieve.shards.base import InputFile, Shard
 from privsieve.stages import identity
-from privsieve.stages.canaries import measure_canaries
+from privsieve.stages.canaries import begin_canaries
 from privsieve.stages.curate import CurateTask, curate_shard
 from privsieve.stages.disclose import disclosure_of
 from privsieve.stages.runners import InlineRunner, no_progress
@@ -54,7 +54,8 @@ def fix(inspection: Inspection, repository: Repository, card: bool) -> Fixed:
     if card:
         merge_section(read_card(card_file), "")  # a card that cannot be merged stops this before anything changes
         data = [scan.scanned for scan in inspection.scans if scan.scanned.shard.name not in PAPERWORK]
-        measure_canaries(plan.setup, data, InlineRunner(no_progress))
+        finish_canaries = begin_canaries(plan.setup, data, InlineRunner(no_progress))
+        finish_canaries()
     failing = {violation.shard for violation in verdict.failing}
     drafts = Path(plan.setup.workspace.release, "shards")
     results, rewritten = [], []

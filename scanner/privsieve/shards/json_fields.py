@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, compress, repeat
+from itertools import chain, compress, count, repeat
 from types import NoneType
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ import orjson
 
 from privsieve import limits
 from privsieve.errors import UnreadableRecord
-from privsieve.records import Field, Role
+from privsieve.records import Field, Record, Role
 from privsieve.shards.fields import join, name_field, number_field, number_text, scalar_field, value_field
 
 _TOKEN_START = re.compile(rb'"|true|false|-?Infinity|NaN|-?[0-9][0-9.eE+-]*+')
@@ -81,11 +81,15 @@ class Parsed:
 
     @property
     def id(self) -> str | None:
-        if isinstance(self.value, dict):
-            for key in ("id", "ID", "Id"):
-                if type(found := self.value.get(key)) in (str, int):
-                    return str(found)
-        return None
+        key = _id_key(self.value) if isinstance(self.value, dict) else None
+        return key and str(self.value[key])
+
+
+def _id_key(members: dict[str, Any]) -> str | None:
+    for key in ("id", "ID", "Id"):
+        if type(members.get(key)) in (str, int):
+            return key
+    return None
 
 
 class _Walk:
@@ -155,30 +159,50 @@ def parse(raw: bytes, prefix: str = "") -> Parsed:
         raise UnreadableRecord(explain(error)) from None
 
 
-def parse_plain(lines: Sequence[bytes | None]) -> list[Parsed] | None:
-    """Many values at once, which is quicker. None if any of them needs `parse`, or is missing."""
+def plain_records(lines: Sequence[bytes | None], first_row: int) -> list[Record] | None:
+    """Many lines at once, which is quicker. None if any of them needs `parse`, or is missing."""
     try:
-        parsed = [Parsed(value, "") for value in map(orjson.loads, lines)]  # type: ignore[arg-type]
+        values = list(map(orjson.loads, lines))  # type: ignore[arg-type]
+        if records := _records_of_one_shape(values, first_row):
+            strings = len(records) * len(records[0].texts)
+        else:
+            parsed = [Parsed(value, "") for value in values]
+            records = [Record(row, one.id, one.fields, one.texts) for row, one in enumerate(parsed, first_row)]
+            strings = sum([len(one.texts) - len(one.scanned_numbers) for one in parsed])
     except (orjson.JSONDecodeError, UnreadableRecord):
         return None
-    strings = sum([len(one.texts) - len(one.scanned_numbers) for one in parsed])
-    return parsed if _count_strings(b"".join(filter(None, lines))) == strings else None
+    return records if _count_strings(b"".join(filter(None, lines))) == strings else None
+
+
+def _records_of_one_shape(values: list[Any], first_row: int) -> list[Record] | None:
+    """Flat objects with the same keys and kinds of value are taken by the column."""
+    flat = _flattened(values[0], "") if set(map(type, values)) == {dict} else None
+    if not flat or not values[0] or len(set(map(tuple, values))) > 1:
+        return None
+    columns = dict(zip(values[0], zip(*map(dict.values, values), strict=True), strict=True))
+    if any(len(set(map(type, column))) > 1 for column in columns.values()):
+        return None
+    id_key = _id_key(values[0])
+    ids = map(str, columns[id_key]) if id_key else repeat(None)
+    keys_and_values = chain.from_iterable((repeat(key, len(values)), column) for key, column in columns.items())
+    texts = map(list, zip(*compress(keys_and_values, flat[0].is_text), strict=True))
+    return list(map(Record, count(first_row), ids, repeat(flat[0].fields), texts))
 
 
 def _count_strings(raw: bytes) -> int:
     """In valid JSON, keys included. It tells of a repeated key, whose earlier value orjson leaves out."""
     data = np.frombuffer(raw, np.uint8)
     marks, backslashes = data == _QUOTE, data == _BACKSLASH
-    count = np.count_nonzero(marks)
+    unescaped = np.count_nonzero(marks)
     # After an odd number of backslashes a mark is escaped. Few have more than one before them.
     places = np.flatnonzero(marks[1:] & backslashes[:-1])
     for _ in range(_LONGEST_ESCAPE):
-        count -= len(places)
+        unescaped -= len(places)
         places = places[backslashes[places - 1]] - 1
-        count += len(places)
+        unescaped += len(places)
         places = places[backslashes[places - 1]] - 1
         if not len(places):
-            return int(count) // 2
+            return int(unescaped) // 2
     return -1
 
 

@@ -38,8 +38,8 @@ def claim(files: list[InputFile]) -> list[Shard]:
 
 def read(shard: Shard) -> Iterator[Record | Broken]:
     for first_row, numbers, lines in _blocks(shard):
-        if len(lines) == 1 and (documents := json_fields.parse_plain(lines[0])):
-            yield from [Record(row, one.id, one.fields, one.texts) for row, one in enumerate(documents, first_row)]
+        if len(lines) == 1 and (records := json_fields.plain_records(lines[0], first_row)):
+            yield from records
             continue
         for row, (number, *own) in enumerate(zip(numbers, *lines, strict=True), first_row):
             try:

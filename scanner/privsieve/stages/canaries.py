@@ -1,7 +1,7 @@
 """Measuring recall on canaries. The sample has a fixed size, so the cost does not grow with the corpus."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
@@ -14,7 +14,8 @@ from privsieve.findings import Finding
 from privsieve.records import Batch, Record
 from privsieve.shards import formats
 from privsieve.shards.base import Shard
-from privsieve.stages.probes import Runner, Scanned
+from privsieve.stages.probes import Scanned
+from privsieve.stages.runners import BaseRunner
 from privsieve.stages.setup import Setup
 from privsieve.stages.workspace import Workspace, digest
 
@@ -32,17 +33,25 @@ class _Task:
     shards: list[Shard]
 
 
-def measure_canaries(setup: Setup, scanned: Iterable[Scanned], runner: Runner) -> None:
-    """Store the counts in a receipt, from which the disclosure can be made again without the corpus."""
+def begin_canaries(setup: Setup, scanned: Iterable[Scanned], runner: BaseRunner) -> Callable[[], None]:
+    """Gives the call that waits for the counts and stores them, so that disclosing again needs no corpus."""
     job = setup.job
     # Shards of images come last: they are slow to read and may hold no text.
     ranked = sorted((s for s in scanned if s.records), key=lambda s: (s.images > 0, digest([job.seed, s.shard.name])))
     chosen = ranked[:_SHARDS] if job.disclosure.canaries else []
     made_from = {"shards": [s.identity for s in chosen], "rules": setup.rule_versions, "seed": job.seed}
+    tasks = []
     if setup.workspace.recall(STEP, _SAMPLE, made_from) is None:
         setup.workspace.forget(STEP, _SAMPLE)
-        for counts in runner.map("canaries", _measure, [_Task(setup, [s.shard for s in chosen])] if chosen else []):
+        tasks = [_Task(setup, [s.shard for s in chosen])] if chosen else []
+    for task in tasks:
+        runner.begin(_measure, task)
+
+    def finish() -> None:
+        for counts in runner.map("canaries", _measure, tasks):
             setup.workspace.remember(STEP, _SAMPLE, made_from, counts)
+
+    return finish
 
 
 def stored_canaries(workspace: Workspace) -> CanaryCounts | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import dask
 from dask.system import CPU_COUNT
-from distributed import Client, KilledWorker, LocalCluster, Nanny, as_completed
+from distributed import Client, Future, KilledWorker, LocalCluster, Nanny, as_completed
 from distributed.system import MEMORY_LIMIT
 
 from privsieve.errors import PrivsieveError, UsageError
@@ -49,6 +49,14 @@ class DaskRunner(BaseRunner):
     def __init__(self, client: Client, progress: Progress) -> None:
         super().__init__(progress)
         self._client = client
+        self._begun: dict[int, tuple[Any, Future]] = {}
+        """By the task's identity, which holding the task keeps from being reused."""
+
+    def begin(self, function: Callable[[Task], Result], task: Task) -> None:
+        self._begun[id(task)] = task, self._submit(function, task)
+
+    def _submit(self, function: Callable[[Task], Result], task: Task) -> Future:
+        return self._client.submit(_Call(function, task), key=f"{function.__name__}-{uuid.uuid4().hex}", pure=False)
 
     def _execute(
         self, function: Callable[[Task], Result], tasks: Sequence[Task]
@@ -75,9 +83,9 @@ class DaskRunner(BaseRunner):
             if done % 64 == 0:
                 window = max(64, _TASKS_PER_THREAD * sum(self._client.nthreads().values()))
             while len(running) < window and (task := next(waiting, None)) is not None:
-                key = f"{function.__name__}-{uuid.uuid4().hex}"
-                running[key] = task
-                finished.add(self._client.submit(_Call(function, task), key=key, pure=False))
+                future = self._begun.pop(id(task))[1] if id(task) in self._begun else self._submit(function, task)
+                running[future.key] = task
+                finished.add(future)
             if not running:
                 return
             future = next(finished)
@@ -144,17 +152,19 @@ def _start_local(job: Job, shards: int) -> Iterator[Client]:
         stack.enter_context(dask.config.set(_LOCAL_CONFIG | starting))
         stack.enter_context(startup.restoring_environment())  # Dask sets the workers' variables in this process
         stack.enter_context(startup.without_main_script())
-        cluster = LocalCluster(
-            n_workers=0 if gpus else workers,
-            threads_per_worker=1,
-            worker_class=Nanny,
-            memory_limit=MEMORY_LIMIT // workers,  # Dask's default is one core's share, however few workers there are
-            host="127.0.0.1",
-            dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"dashboard": False},
-            local_directory=stack.enter_context(tempfile.TemporaryDirectory(prefix="privsieve-")),
-            silence_logs=logging.CRITICAL,
-        )
+        with startup.without_pandas():
+            cluster = LocalCluster(
+                n_workers=0 if gpus else workers,
+                threads_per_worker=1,
+                worker_class=Nanny,
+                memory_limit=MEMORY_LIMIT
+                // workers,  # Dask's default is one core's share, however few workers there are
+                host="127.0.0.1",
+                dashboard_address="127.0.0.1:0",
+                scheduler_kwargs={"dashboard": False},
+                local_directory=stack.enter_context(tempfile.TemporaryDirectory(prefix="privsieve-")),
+                silence_logs=logging.CRITICAL,
+            )
         stack.enter_context(cluster)
         if gpus:
             _add_gpu_workers(cluster, workers, gpus)

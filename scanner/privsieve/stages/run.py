@@ -7,7 +7,7 @@ from privsieve.errors import PrivsieveError, describe
 from privsieve.job import Job
 from privsieve.results import RunResult
 from privsieve.stages import lock, release
-from privsieve.stages.canaries import measure_canaries
+from privsieve.stages.canaries import begin_canaries
 from privsieve.stages.pipeline import Pipeline, open_runner, overlap_probes
 from privsieve.stages.plan import Plan, plan_run
 from privsieve.stages.runners import Progress
@@ -47,8 +47,9 @@ def _run(plan: Plan, progress: Progress) -> Finished:
     with open_runner(plan, progress) as runner:
         pipeline = Pipeline(plan, runner)
         overlap = pipeline.scan_and_reduce(probes)
-        measure_canaries(plan.setup, [scan.scanned for scan in pipeline.scans], runner)
+        finish_canaries = begin_canaries(plan.setup, [scan.scanned for scan in pipeline.scans], runner)
         result = pipeline.curate(overlap)
+        finish_canaries()
         # A shard that failed only in curate keeps its scan, so that a rerun need not repeat it.
         release.prune_audit(workspace, {scan.scanned.shard.name for scan in pipeline.scans})
         release.prune_release(workspace, result)

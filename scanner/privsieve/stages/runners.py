@@ -46,6 +46,9 @@ class BaseRunner(ABC):
     ) -> Iterator[tuple[Task, Result | Failure]]:
         """Every task with its outcome, in any order."""
 
+    def begin(self, function: Callable[[Task], Result], task: Task) -> None:  # noqa: B027
+        """Where there are workers, start a task now that a later `map` will ask for."""
+
     def attempt(
         self, label: str, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Iterator[tuple[Task, Result | Failure]]:

@@ -77,12 +77,18 @@ class _NoPandas:
             raise ImportError
 
 
-def spare_pandas() -> None:
-    """Where pandas is installed, pyarrow imports it on first use, which takes as long as checking a small file."""
-    import pyarrow as pa
-
+@contextmanager
+def without_pandas() -> Iterator[None]:
+    """Libraries import pandas just because it is installed, which takes as long as checking a small file."""
     sys.meta_path.insert(0, _NoPandas)
     try:
-        pa.array([])  # pyarrow remembers the failure, and tries again only when asked for a data frame
+        yield
     finally:
         sys.meta_path.remove(_NoPandas)
+
+
+def spare_pandas() -> None:
+    import pyarrow as pa
+
+    with without_pandas():
+        pa.array([])  # pyarrow remembers the failure, and tries again only when asked for a data frame

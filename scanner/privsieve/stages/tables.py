@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import pyarrow as pa
@@ -34,6 +35,7 @@ _FINDING_COLUMNS = [
     ("part", pa.int32()),
 ]
 _FINDING_NAMES = [name for name, _ in _FINDING_COLUMNS]
+_attributes_of, _columns_of = attrgetter(*_FINDING_NAMES), itemgetter(*_FINDING_NAMES)
 _ABOUT_THE_RECORD = [(name, pa.string()) for name in ("record_id", "record_tier", "language", "domain")]
 _VERSION = {"privsieve.table_version": "1"}
 
@@ -117,11 +119,11 @@ def rows_of(workspace: Workspace, table: str, shard: str, columns: list[str] | N
 
 
 def finding_columns(finding: Finding) -> dict[str, Any]:
-    return {name: getattr(finding, name) for name in _FINDING_NAMES}
+    return dict(zip(_FINDING_NAMES, _attributes_of(finding), strict=True))
 
 
 def finding_from(row: Mapping[str, Any]) -> Finding:
-    values = {name: row[name] for name in _FINDING_NAMES}
+    values = dict(zip(_FINDING_NAMES, _columns_of(row), strict=True))
     values["box"] = row["box"] and tuple(row["box"])
     return Finding(**values)
 

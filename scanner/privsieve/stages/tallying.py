@@ -1,6 +1,7 @@
 """Counting the audit's tables for the disclosure, on workers and through hash partitions."""
 
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -9,7 +10,6 @@ from typing import Any
 
 import orjson
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from privsieve import storage
 from privsieve.disclosure import counting
@@ -25,7 +25,7 @@ _FOLDER = "tallies"
 _MOST_GROUPS = 256
 _MOST_PARTITIONS = 1024
 _DECISIONS_PER_PARTITION = 250_000
-_DECISIONS_PER_GROUP = 10_000
+_DECISIONS_PER_GROUP = 2_500
 _RECORDS_PER_GROUP = 500_000
 _SHARDS_PER_GROUP = 50
 _KEYS_PER_SPILL = 200_000
@@ -58,7 +58,7 @@ def tally_run(result: RunResult, workspace: Workspace, runner: Runner) -> Tally:
     work = (
         decisions / _DECISIONS_PER_GROUP + result.count("records") / _RECORDS_PER_GROUP + len(names) / _SHARDS_PER_GROUP
     )
-    if work < 3:  # quicker than a round trip to the workers
+    if work < 1:  # quicker than a round trip to the workers
         runner = InlineRunner(no_progress)
     count = min(int(work) + 1, len(names), _MOST_GROUPS)
     groups = [_Group(workspace, number, names[number::count], partitions) for number in range(count)]
@@ -112,17 +112,21 @@ def _settle(partition: _Partition) -> Tally:
 
 
 def _count_records(group: _Group) -> Tally:
-    tally, named = Tally(), pa.array(group.named_domains - {OTHER}, pa.string())
+    languages: Counter[str] = Counter()
+    domains: Counter[str] = Counter()
+    readable = 0
     for shard in group.shards:
         for batch in group.workspace.table_batches(tables.RECORDS, shard, ["language", "domain", "fault"]):
-            readable = batch.column("fault").null_count
-            domains = batch.column("domain").filter(pc.is_in(batch.column("domain"), named))
-            for sums, column, rest in (
-                (tally.languages, batch.column("language"), ""),
-                (tally.domains, domains, OTHER),
-            ):
-                counts = {row["values"]: row["counts"] for row in column.drop_null().value_counts().to_pylist()}
-                for name, number in (counts | {rest: readable - sum(counts.values())}).items():
-                    if number:
-                        sums.add(name, *GroupCounts(records=number))
+            readable += batch.column("fault").null_count
+            languages.update(filter(None, _values(batch.column("language"))))
+            domains.update(filter(group.named_domains.__contains__, _values(batch.column("domain"))))
+    tally = Tally()
+    for sums, counts, rest in ((tally.languages, languages, ""), (tally.domains, domains, OTHER)):
+        counts[rest] += readable - counts.total()
+        for name, number in (+counts).items():
+            sums.add(name, *GroupCounts(records=number))
     return tally
+
+
+def _values(column: pa.Array) -> list[Any]:
+    return column.to_pylist() if column.null_count < len(column) else []
