@@ -15,9 +15,8 @@ from privsieve.errors import UsageError, missing_extra
 NO_STAMP = "none"
 """The stamp of a file on a store that tells nothing but its size."""
 _EXTRA_OF = {"s3": "s3", "s3a": "s3", "gs": "gcs", "gcs": "gcs"}
-_READ_BUFFER = 2**20
-_REMOTE_BUFFER = 2**16
-_WRITE_BUFFER = 2**18
+_READ_BUFFER = 2**16
+_WRITE_BUFFER = 2**17
 
 
 def is_local(url: str) -> bool:
@@ -51,7 +50,7 @@ def open_read(url: str) -> BinaryIO:
         return open(url, "rb", buffering=_READ_BUFFER)
     system, path = filesystem(url)
     # fsspec's own readline is slow and takes no limit.
-    return cast(BinaryIO, io.BufferedReader(system.open(path, "rb"), _REMOTE_BUFFER))
+    return cast(BinaryIO, io.BufferedReader(system.open(path, "rb"), _READ_BUFFER))
 
 
 def read_bytes(url: str) -> bytes:

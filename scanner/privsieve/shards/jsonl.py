@@ -3,7 +3,8 @@
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from itertools import compress, count, islice, zip_longest
+from itertools import compress, count, islice, repeat, zip_longest
+from operator import is_not, itemgetter
 from typing import BinaryIO, NamedTuple
 
 from privsieve.errors import UnreadableRecord, UnreadableShard
@@ -52,12 +53,12 @@ def write(shard: Shard, reviser: Reviser, create: CreateOutput) -> None:
     with ExitStack() as stack:
         sinks = [stack.enter_context(streams.open_output(create, file.name)) for file in shard.files]
         for first_row, numbers, lines in _blocks(shard):
-            for offset, fate in enumerate(map(reviser.fate, range(first_row, first_row + len(numbers)))):
-                if fate is not Fate.KEEP:
-                    old = [own[offset] for own in lines]
-                    new = _revise(first_row + offset, old, reviser) if fate is Fate.REVISE else []
-                    for own, line in zip_longest(lines, new):
-                        own[offset] = line
+            fates = list(map(reviser.fate, range(first_row, first_row + len(numbers))))
+            for offset in compress(count(), map(is_not, fates, repeat(Fate.KEEP))):
+                old = [own[offset] for own in lines]
+                new = _revise(first_row + offset, old, reviser) if fates[offset] is Fate.REVISE else []
+                for own, line in zip_longest(lines, new):
+                    own[offset] = line
             for sink, own in zip(sinks, lines, strict=True):
                 sink.write(b"".join(filter(None, own)))
 
@@ -81,8 +82,11 @@ def _filled_lines(source: BinaryIO) -> Iterator[tuple[Sequence[int], list[_Line]
     """Blocks of lines that are not empty, with their numbers."""
     first = 1
     for lines in streams.line_blocks(source):
-        filled = [line is None or len(line) > 256 or bool(line.removeprefix(BOM_UTF8).strip()) for line in lines]
-        yield list(compress(count(first), filled)), list(compress(lines, filled))
+        if None not in lines and set(map(itemgetter(0), lines)) == set(b"{"):  # type: ignore[arg-type]
+            yield range(first, first + len(lines)), lines
+        else:
+            filled = [line is None or bool(line.removeprefix(BOM_UTF8).strip()) for line in lines]
+            yield list(compress(count(first), filled)), list(compress(lines, filled))
         first += len(lines)
 
 

@@ -12,8 +12,9 @@ from privsieve.errors import UnreadableShard
 from privsieve.shards.base import CreateOutput, InputFile
 
 _CODECS = {".gz": "gzip", ".tgz": "gzip", ".zst": "zstd", ".zstd": "zstd", ".bz2": "bzip2", ".xz": "xz"}
-_BUFFER = 2**20
 _BLOCK = 2**18
+_BUFFER = 2**16
+"""Smaller than a block, so that most of one is read without a copy."""
 
 
 def codec_of(name: str) -> str | None:

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from privsieve.images.decode import Decoded
 
 _ROUNDS = 4
+_KEEP = Fate.KEEP  # nearly every row's fate, and an enum's members are slow to look up
+_COLUMNS = [*tables.FINDING_NAMES, "action", "outcome"]
 NOT_CLEAN = "still not clean after editing"
 NOT_WRITABLE = "image cannot be written back"
 
@@ -39,6 +41,7 @@ class PolicyReviser:
         self._setup, self._shard, self._detectors = setup, shard, setup.detectors
         self._redactor = Redactor(shard.name, self._detectors.key if setup.policy.replacement == "tag" else None)
         self._unreadable = tables.unreadable_rows(setup.workspace, shard.name) if has_unreadable else set()
+        self._keeps_the_rest = not self._unreadable and setup.sample_rate >= 1
         self._decisions = self._stored_decisions()
         self._next = next(self._decisions, None)
         self._pending: dict[int, list[Ruling]] = {}
@@ -51,7 +54,7 @@ class PolicyReviser:
         self.rescan_kept: Counter[str] = Counter()
 
     def _stored_decisions(self) -> Iterator[tuple[int, list[dict[str, Any]]]]:
-        rows = tables.rows_of(self._setup.workspace, tables.DECISIONS, self._shard.name)
+        rows = tables.rows_of(self._setup.workspace, tables.DECISIONS, self._shard.name, _COLUMNS)
         acted = (decision for decision in rows if decision["action"] != "keep")
         return ((row, list(group)) for row, group in groupby(acted, itemgetter("row")))
 
@@ -63,6 +66,8 @@ class PolicyReviser:
     def fate(self, row: int) -> Fate:
         self.rows += row != HEADER_ROW
         if self._next is None or self._next[0] != row:
+            if self._keeps_the_rest:
+                return _KEEP
             skipped = row in self._unreadable or not in_sample(self._setup, self._shard, row)
             return Fate.DROP if skipped else Fate.KEEP
         decisions, self._next = self._next[1], next(self._decisions, None)

@@ -34,8 +34,8 @@ _FINDING_COLUMNS = [
     ("medium", pa.string()),
     ("part", pa.int32()),
 ]
-_FINDING_NAMES = [name for name, _ in _FINDING_COLUMNS]
-_attributes_of, _columns_of = attrgetter(*_FINDING_NAMES), itemgetter(*_FINDING_NAMES)
+FINDING_NAMES = [name for name, _ in _FINDING_COLUMNS]
+_attributes_of, _columns_of = attrgetter(*FINDING_NAMES), itemgetter(*FINDING_NAMES)
 _ABOUT_THE_RECORD = [(name, pa.string()) for name in ("record_id", "record_tier", "language", "domain")]
 _VERSION = {"privsieve.table_version": "1"}
 
@@ -119,11 +119,11 @@ def rows_of(workspace: Workspace, table: str, shard: str, columns: list[str] | N
 
 
 def finding_columns(finding: Finding) -> dict[str, Any]:
-    return dict(zip(_FINDING_NAMES, _attributes_of(finding), strict=True))
+    return dict(zip(FINDING_NAMES, _attributes_of(finding), strict=True))
 
 
 def finding_from(row: Mapping[str, Any]) -> Finding:
-    values = dict(zip(_FINDING_NAMES, _columns_of(row), strict=True))
+    values = dict(zip(FINDING_NAMES, _columns_of(row), strict=True))
     values["box"] = row["box"] and tuple(row["box"])
     return Finding(**values)
 
