@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import enum
+import operator
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import accumulate, chain, compress, count
+from itertools import accumulate, chain, compress, count, repeat
 from typing import NamedTuple, TypeVar
 
 Answer = TypeVar("Answer")
@@ -178,7 +179,7 @@ class Batch:
             pieces = list(map(str.encode, self.texts))
         except UnicodeEncodeError:
             pieces = [text.encode("utf-8", "surrogatepass") for text in self.texts]
-        starts = list(accumulate(map((1).__add__, map(len, pieces)), initial=1))
+        starts = list(accumulate(map(operator.add, map(len, pieces), repeat(1)), initial=1))
         return b"\0".join([b"", *pieces, b""]), starts
 
     @property
@@ -209,9 +210,16 @@ class Batch:
         """Of the strings whose field is wanted."""
         return compress(count(), self.mask(wanted) if any(map(wanted, self.distinct_fields)) else ())
 
+    def characters(self) -> list[int]:
+        """The length of each record's strings."""
+        before = list(map(list(accumulate(map(len, self.texts), initial=0)).__getitem__, self.first_indexes))
+        return list(map(operator.sub, before[1:], before))
+
     def domains(self) -> list[str | None]:
         """Each record's `domain`."""
-        urls = (url or _if_url(record.id) for record, url in zip(self.records, self._values(_URL_NAMES), strict=True))
+        urls = self._values(_URL_NAMES)
+        if "://" in "".join([record.id or "" for record in self.records]):
+            urls = [url or _if_url(record.id) for record, url in zip(self.records, urls, strict=True)]
         return [url and _domain_of(url) for url in urls]
 
     def languages(self) -> list[str | None]:
@@ -219,8 +227,10 @@ class Batch:
         return [declared and _language_code(declared) for declared in self._values(_LANGUAGE_NAMES)]
 
     def _values(self, names: frozenset[str]) -> list[str | None]:
+        if names.isdisjoint(place.name for place in self.distinct_fields):
+            return [None] * len(self.records)
         holders = zip(self.records, self._by_shape(partial(_parts_named, names)), strict=True)
-        return [_first_filled(record.texts, parts) if parts else None for record, parts in holders]
+        return [_first_filled(record.texts, parts) for record, parts in holders]
 
     def _by_shape(self, question: Callable[[Sequence[Field]], Answer]) -> Iterator[Answer]:
         answers = {key: question(fields) for key, fields in self._distinct_shapes.items()}

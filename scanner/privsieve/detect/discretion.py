@@ -22,12 +22,16 @@ def printable(text: str) -> str:
 def safe_ids(rules: TextDetector, ids: Sequence[str | None]) -> list[str | None]:
     """The ids, with None for each one that is itself sensitive."""
     flagged = {finding.row for finding in rules.find(Batch.of_texts([id or "" for id in ids], Role.IDENTIFIER))}
-    return [None if row in flagged else storable_id(id) for row, id in enumerate(ids)]
+    return storable_ids([None if row in flagged else id for row, id in enumerate(ids)])
 
 
-def storable_id(id: str | None) -> str | None:
-    """For an id in which nothing was found. A long one may still be someone's sentence."""
-    return None if not id or len(id) > _LONGEST_NAME or id.count(" ") >= 7 else printable(id)
+def storable_ids(ids: list[str | None]) -> list[str | None]:
+    """For ids in which nothing was found. A long one may still be someone's sentence."""
+    filled = list(filter(None, ids))
+    joined = "".join(filled)
+    if " " not in joined and joined.isprintable() and max(map(len, filled), default=0) <= _LONGEST_NAME:
+        return [id or None for id in ids]
+    return [None if not id or len(id) > _LONGEST_NAME or id.count(" ") >= 7 else printable(id) for id in ids]
 
 
 def found_values(record: Record, findings: Iterable[Finding]) -> set[str]:

@@ -6,74 +6,104 @@ keys of the form `kind, subject, detail`. `settle` is then given all keys of som
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from privsieve.disclosure.tally import REPEAT_STEPS, GroupCounts, Sums, Tally, larger
-from privsieve.findings import NEEDS_A_LINK, RECORD_TIERS, Finding, RecordTier, record_tier
+from privsieve.findings import NEEDS_A_LINK, RECORD_TIERS, Category, Finding, RecordTier, record_tier
 from privsieve.overlap.report import OTHER
 from privsieve.records import HEADER_ROW
 
-_TIER_COLUMNS = ("category", "type", "audience", "linked", "topic")
-_tier_columns_of = itemgetter(*_TIER_COLUMNS)
-COLUMNS = [
-    *_TIER_COLUMNS,
-    "row",
-    "rule",
-    "severity",
-    "fingerprint",
-    "language",
-    "domain",
-    "item_id",
-    "action",
-    "outcome",
-]
+_KIND_COLUMNS = ("category", "type", "audience", "linked", "topic", "severity", "action", "outcome")
+_kind_columns_of = itemgetter(*_KIND_COLUMNS)
+COLUMNS = [*_KIND_COLUMNS, "row", "rule", "fingerprint", "language", "domain", "item_id"]
 
 Decision = Mapping[str, Any]
 
 
-def count_record(shard: str, decisions: Sequence[Decision], tally: Tally, aside: Sums) -> None:
-    if findings := [d for d in decisions if d["category"] not in ("overlap", "duplicate")]:
-        _count_findings(shard, findings, tally, aside)
-    if len(findings) < len(decisions):
-        _count_matches(decisions, tally, aside)
+class _Kind(NamedTuple):
+    """What the totals need to know of a finding."""
+
+    category: Category
+    type: str
+    severity: str
+    tier: RecordTier
+    is_released: bool
+
+
+class _Profile(NamedTuple):
+    """What they need to know of a record. Most records share theirs with many others."""
+
+    is_record: bool
+    """A file's header has findings too, but is no record."""
+    language: str
+    kinds: tuple[_Kind, ...]
+
+
+def count_records(shard: str, records: Iterable[Sequence[Decision]], tally: Tally, aside: Sums) -> None:
+    """`records` holds each one's decisions."""
+    profiles: Counter[_Profile] = Counter()
+    for decisions in records:
+        if findings := [d for d in decisions if d["category"] not in ("overlap", "duplicate")]:
+            kinds = tuple(map(_kind_of, map(_kind_columns_of, findings)))
+            profile = _Profile(findings[0]["row"] != HEADER_ROW, findings[0]["language"] or "", kinds)
+            profiles[profile] += 1
+            _set_aside(findings, profile, aside)
+        if len(findings) < len(decisions):
+            _count_matches(decisions, tally, aside)
+    for profile, times in profiles.items():
+        _count_profile(shard, profile, times, tally)
 
 
 def subject_of(key: str) -> str:
     return key.split("\t")[1]
 
 
-def _count_findings(shard: str, findings: Sequence[Decision], tally: Tally, aside: Sums) -> None:
-    """One record's findings. A file's header has findings too, but is no record."""
-    first = findings[0]
-    is_record = first["row"] != HEADER_ROW
-    left = [f for f in findings if f["action"] == "keep" and f["outcome"] != "dropped"]
-    for after, listed in enumerate((findings, left) if left else (findings,)):
-        pair = (1 - after, after)
-        for finding in listed:
-            tally.findings_by_shard[shard].add(finding["type"], *pair)
-            tally.severities.add(finding["severity"], *pair)
-            tally.categories[finding["type"]] = finding["category"]
-        values = {(f["fingerprint"], f["type"]): False for f in listed if f["fingerprint"]}
-        values |= {(f["fingerprint"], f["type"]): True for f in listed if f["fingerprint"] and _is_personal(f)}
-        for (fingerprint, kind), personal in values.items():
-            aside.add(f"value\t{fingerprint[:20]}\t{kind}", *pair, *(pair if personal else (0, 0)))
-        if is_record:
-            for kind in {finding["type"] for finding in listed}:
-                tally.records_by_type.add(kind, *pair)
-            for category in {finding["category"] for finding in listed}:
+def _count_profile(shard: str, profile: _Profile, times: int, tally: Tally) -> None:
+    left = [kind for kind in profile.kinds if kind.is_released]
+    for listed, pair in ((profile.kinds, (times, 0)), (left, (0, times))):
+        for kind in listed:
+            tally.findings_by_shard[shard].add(kind.type, *pair)
+            tally.severities.add(kind.severity, *pair)
+            tally.categories[kind.type] = kind.category
+        if profile.is_record:
+            for name in {kind.type for kind in listed}:
+                tally.records_by_type.add(name, *pair)
+            for category in {kind.category for kind in listed}:
                 tally.records_by_category.add(category, *pair)
-        tiers = tally.tiers if is_record else tally.header_tiers
-        tiers.add(max(map(_tier_of, listed), key=RECORD_TIERS.index), *pair)
-    counts = GroupCounts(0, int(is_record), int(is_record and bool(left)), len(findings), len(left))
-    tally.languages.add(first["language"] or "", *counts)
-    aside.add(f"domain\t{first['domain'] or OTHER}\t", *counts)
-    if first["domain"]:
-        # Counting the fingerprints' beginnings never overstates how many distinct values a site holds.
-        for beginning in {f["fingerprint"][:3] for f in findings if f["fingerprint"] and _has_few_per_person(f)}:
-            aside.add(f"variety\t{first['domain']}\t{beginning}", 1)
+        if listed:
+            tiers = tally.tiers if profile.is_record else tally.header_tiers
+            tiers.add(max((kind.tier for kind in listed), key=RECORD_TIERS.index), *pair)
+    tally.languages.add(profile.language, *(times * count for count in _group_counts(profile)))
+
+
+@lru_cache(maxsize=256)
+def _group_counts(profile: _Profile) -> GroupCounts:
+    left = sum(kind.is_released for kind in profile.kinds)
+    return GroupCounts(0, int(profile.is_record), int(profile.is_record and left > 0), len(profile.kinds), left)
+
+
+def _set_aside(findings: Sequence[Decision], profile: _Profile, aside: Sums) -> None:
+    """One record's values and domain. A value counts once, however often the record holds it."""
+    values: dict[str, list[int]] = {}
+    domain, beginnings = findings[0]["domain"], set()
+    for finding, kind in zip(findings, profile.kinds, strict=True):
+        if fingerprint := finding["fingerprint"]:
+            personal = kind.category != "secret" and kind.tier != "none"
+            counts = [1, int(kind.is_released), int(personal), int(personal and kind.is_released)]
+            key = f"value\t{fingerprint[:20]}\t{kind.type}"
+            values[key] = list(map(max, values[key], counts)) if key in values else counts
+            # One person's site can hold any number of photo locations, keys and other people's names.
+            if domain and kind.category == "pii" and kind.type not in NEEDS_A_LINK:
+                beginnings.add(fingerprint[:3])
+    for key, counts in values.items():
+        aside.add(key, *counts)
+    aside.add(f"domain\t{domain or OTHER}\t", *_group_counts(profile))
+    # Counting the fingerprints' beginnings never overstates how many distinct values a site holds.
+    for beginning in beginnings:
+        aside.add(f"variety\t{domain}\t{beginning}", 1)
 
 
 def _count_matches(decisions: Sequence[Decision], tally: Tally, aside: Sums) -> None:
@@ -88,23 +118,13 @@ def _count_matches(decisions: Sequence[Decision], tally: Tally, aside: Sums) -> 
         tally.records_by_category.add("duplicate", 1, released)
 
 
-def _tier_of(finding: Decision) -> RecordTier:
-    return _tier(*_tier_columns_of(finding))
-
-
 @cache
-def _tier(category: Any, kind: str, audience: Any, linked: bool, topic: str | None) -> RecordTier:
-    about: dict[str, Any] = {"category": category, "type": kind, "audience": audience, "linked": linked, "topic": topic}
-    return record_tier([Finding(row=0, medium="record", field="", rule="", score=1, **about)])
-
-
-def _is_personal(finding: Decision) -> bool:
-    return finding["category"] != "secret" and _tier_of(finding) != "none"
-
-
-def _has_few_per_person(finding: Decision) -> bool:
-    """One person's site can hold any number of photo locations, keys and other people's names."""
-    return finding["category"] == "pii" and finding["type"] not in NEEDS_A_LINK
+def _kind_of(columns: tuple[Any, ...]) -> _Kind:
+    about = dict(zip(_KIND_COLUMNS, columns, strict=True))
+    action, outcome = about.pop("action"), about.pop("outcome")
+    finding = Finding(row=0, medium="record", field="", rule="", score=1, **about)
+    is_released = action == "keep" and outcome != "dropped"
+    return _Kind(finding.category, finding.type, finding.severity, record_tier([finding]), is_released)
 
 
 def settle(sums: Sums, smallest_group: int) -> Tally:

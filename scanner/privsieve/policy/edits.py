@@ -3,7 +3,6 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -36,9 +35,13 @@ class Redactor:
         self._shard_number = zlib.crc32(shard.encode()) % 10**9
         self._tag_key = tag_key
         self._names_given = 0
-        self._names_in_record: tuple[int | None, dict[str, int]] = (None, {})
 
-    def apply(self, record: Record, rulings: Iterable[Ruling]) -> Record:
+    def apply(self, record: Record, rulings: Iterable[Ruling], name_numbers: dict[str, int] | None = None) -> Record:
+        """Keys, ids and file names must stay distinct, yet agree within a record, so each value gets a number.
+
+        A record that is edited in several rounds keeps its `name_numbers` between them.
+        """
+        numbers = {} if name_numbers is None else name_numbers
         by_part = defaultdict(list)
         for ruling in rulings:
             by_part[ruling.finding.part].append(_Span(ruling.finding.start or 0, ruling.finding.end or 0, ruling))
@@ -46,19 +49,22 @@ class Redactor:
         for part, spans in by_part.items():
             pieces, copied, made = [], 0, []
             for start, end, ruling in _disjoint(spans):
-                new = self._replacement(record.row, record.fields[part], texts[part][start:end], ruling)
+                new = self._replacement(numbers, record.fields[part], texts[part][start:end], ruling)
                 pieces += [texts[part][copied:start], new]
                 made.append(Edit(part, start, end, len(new)))
                 copied = end
             # An edited number is stored as null, so nothing of it is left to scan.
             texts[part] = "" if record.fields[part].role is Role.NUMBER else "".join([*pieces, texts[part][copied:]])
             edits += reversed(made)  # last first, so that each one's offsets hold when it is applied
-        return replace(record, texts=texts, edits=edits)
+        return Record(record.row, record.id, record.fields, texts, record.pictures, edits)
 
-    def _replacement(self, row: int, place: Field, value: str, ruling: Ruling) -> str:
+    def _replacement(self, numbers: dict[str, int], place: Field, value: str, ruling: Ruling) -> str:
         kind = ruling.finding.type
         if place.role is Role.NAME or place.name == "id":
-            return f"{kind}-{self._shard_number}-{self._name_number(row, value)}"
+            if value not in numbers:
+                self._names_given += 1
+                numbers[value] = self._names_given
+            return f"{kind}-{self._shard_number}-{numbers[value]}"
         if ruling.action == "strip":
             return ""
         if self._tag_key and ruling.finding.fingerprint:
@@ -66,16 +72,6 @@ class Redactor:
             letters = self._tag_key.derive("tag", ruling.finding.fingerprint)[:_TAG_LETTERS]
             return f"<{kind}:{''.join(ascii_lowercase[byte % 26] for byte in letters)}>"
         return f"<{kind}>"
-
-    def _name_number(self, row: int, value: str) -> int:
-        """Keys, ids and file names must stay distinct, yet agree within a record."""
-        if self._names_in_record[0] != row:
-            self._names_in_record = (row, {})
-        numbers = self._names_in_record[1]
-        if value not in numbers:
-            self._names_given += 1
-            numbers[value] = self._names_given
-        return numbers[value]
 
 
 def _disjoint(spans: list[_Span]) -> Iterator[_Span]:

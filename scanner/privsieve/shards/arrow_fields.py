@@ -72,14 +72,14 @@ def revise_batch(batch: pa.RecordBatch, first_row: int, reviser: Reviser) -> pa.
     """The batch as it is released."""
     fates = [reviser.fate(first_row + offset) for offset in range(batch.num_rows)]
     records = records_of(batch, first_row) if Fate.REVISE in fates else []
+    chosen = [r for r, fate in zip(records, fates, strict=False) if fate is Fate.REVISE and isinstance(r, Record)]
     dropped = {offset for offset, fate in enumerate(fates) if fate is Fate.DROP}
     revised = {}
-    for offset, record in enumerate(records):
-        if fates[offset] is Fate.REVISE and isinstance(record, Record):
-            if (new := reviser.revise(record)) is None:
-                dropped.add(offset)
-            else:
-                revised[offset] = new
+    for record, new in zip(chosen, reviser.revise_many(chosen), strict=True):
+        if new is None:
+            dropped.add(record.row - first_row)
+        else:
+            revised[record.row - first_row] = new
     return rebuild(batch, revised, dropped)
 
 

@@ -1,7 +1,7 @@
 """The contract between the stages and the format modules."""
 
 import enum
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple, Protocol
 
@@ -46,6 +46,10 @@ class Reviser(Protocol):
 
     def revise(self, record: Record) -> Record | None:
         """For a row to revise: the same parts in the same order with new values, or None to drop it."""
+
+    def revise_many(self, records: Sequence[Record]) -> list[Record | None]:
+        """The same for several rows, in less time."""
+        return list(map(self.revise, records))
 
     def revise_header(self, header: Record) -> Record:
         """Clean what a format's `header` function gave. A header is never dropped."""

@@ -12,6 +12,8 @@ from privsieve.records import Broken, Record
 from privsieve.shards import attributes, json_fields, streams
 from privsieve.shards.base import CreateOutput, Fate, InputFile, Reviser, Shard
 
+_WRITTEN_AT_ONCE = 2**21
+"""Bytes. The records to revise among them are scanned again together."""
 _UNEVEN = "it and its attribute files have different numbers of lines"
 _Line = bytes | None
 """None for a line past the size limit."""
@@ -38,7 +40,7 @@ def claim(files: list[InputFile]) -> list[Shard]:
 
 
 def read(shard: Shard) -> Iterator[Record | Broken]:
-    for first_row, numbers, lines in _blocks(shard):
+    for first_row, numbers, lines in _blocks(shard, streams.BLOCK):
         if len(lines) == 1 and (records := json_fields.plain_records(lines[0], first_row)):
             yield from records
             continue
@@ -52,20 +54,17 @@ def read(shard: Shard) -> Iterator[Record | Broken]:
 def write(shard: Shard, reviser: Reviser, create: CreateOutput) -> None:
     with ExitStack() as stack:
         sinks = [stack.enter_context(streams.open_output(create, file.name)) for file in shard.files]
-        for first_row, numbers, lines in _blocks(shard):
-            fates = list(map(reviser.fate, range(first_row, first_row + len(numbers))))
-            for offset in compress(count(), map(is_not, fates, repeat(Fate.KEEP))):
-                old = [own[offset] for own in lines]
-                new = _revise(first_row + offset, old, reviser) if fates[offset] is Fate.REVISE else []
-                for own, line in zip_longest(lines, new):
-                    own[offset] = line
-            for sink, own in zip(sinks, lines, strict=True):
+        for block in _blocks(shard, _WRITTEN_AT_ONCE):
+            _curate(block, reviser)
+            for sink, own in zip(sinks, block.lines, strict=True):
                 sink.write(b"".join(filter(None, own)))
 
 
-def _blocks(shard: Shard) -> Iterator[_Block]:
+def _blocks(shard: Shard, size: int) -> Iterator[_Block]:
     with ExitStack() as stack:
-        documents, *others = [_filled_lines(stack.enter_context(streams.open_input(file))) for file in shard.files]
+        documents, *others = [
+            _filled_lines(stack.enter_context(streams.open_input(file)), size) for file in shard.files
+        ]
         companions = [(line for _, lines in blocks for line in lines) for blocks in others]
         row = 0
         for numbers, lines in documents:
@@ -78,10 +77,10 @@ def _blocks(shard: Shard) -> Iterator[_Block]:
             raise UnreadableShard(_UNEVEN)
 
 
-def _filled_lines(source: BinaryIO) -> Iterator[tuple[Sequence[int], list[_Line]]]:
+def _filled_lines(source: BinaryIO, size: int) -> Iterator[tuple[Sequence[int], list[_Line]]]:
     """Blocks of lines that are not empty, with their numbers."""
     first = 1
-    for lines in streams.line_blocks(source):
+    for lines in streams.line_blocks(source, size):
         if None not in lines and set(map(itemgetter(0), lines)) == set(b"{"):  # type: ignore[arg-type]
             yield range(first, first + len(lines)), lines
         else:
@@ -106,12 +105,21 @@ def _record(row: int, parsed: list[json_fields.Parsed]) -> Record:
     return Record(row, document.id, [f for p in parsed for f in p.fields], [t for p in parsed for t in p.texts])
 
 
-def _revise(row: int, lines: Sequence[_Line], reviser: Reviser) -> list[bytes]:
-    """The row's new line in each file; none if it is dropped after all."""
-    parsed = _parse(lines)
-    revised = reviser.revise(_record(row, parsed))
-    if revised is None:
-        return []
+def _curate(block: _Block, reviser: Reviser) -> None:
+    """Puts each row's released line in its place, or None if it is dropped."""
+    fates = list(map(reviser.fate, range(block.first_row, block.first_row + len(block.numbers))))
+    acted = list(compress(count(), map(is_not, fates, repeat(Fate.KEEP))))
+    parsed = {at: _parse([own[at] for own in block.lines]) for at in acted if fates[at] is Fate.REVISE}
+    records = [_record(block.first_row + at, documents) for at, documents in parsed.items()]
+    revised = dict(zip(parsed, reviser.revise_many(records), strict=True))
+    for at in acted:
+        record = revised.get(at)
+        new = _spliced([own[at] for own in block.lines], parsed[at], record) if record else []
+        for own, line in zip_longest(block.lines, new):
+            own[at] = line
+
+
+def _spliced(lines: Sequence[_Line], parsed: list[json_fields.Parsed], revised: Record) -> list[bytes]:
     contents, first = [], 0
     for line, one in zip(lines, parsed, strict=True):
         contents.append(json_fields.splice_parsed(line or b"", one, revised.texts[first : first + len(one.texts)]))

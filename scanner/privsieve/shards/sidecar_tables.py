@@ -107,7 +107,7 @@ class SidecarTables:
         return headers
 
 
-class _Replay:
+class _Replay(Reviser):
     """A reviser whose decisions are already made. A released row is None if it is unchanged."""
 
     def __init__(self, released: dict[int, Record | None], header: list[str]) -> None:

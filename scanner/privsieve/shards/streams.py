@@ -12,7 +12,8 @@ from privsieve.errors import UnreadableShard
 from privsieve.shards.base import CreateOutput, InputFile
 
 _CODECS = {".gz": "gzip", ".tgz": "gzip", ".zst": "zstd", ".zstd": "zstd", ".bz2": "bzip2", ".xz": "xz"}
-_BLOCK = 2**18
+BLOCK = 2**18
+"""Bytes that stay in a core's cache while they are parsed."""
 _BUFFER = 2**16
 """Smaller than a block, so that most of one is read without a copy."""
 
@@ -106,10 +107,10 @@ def compress_member(content: bytes, name: str) -> bytes:
     return collector.getvalue()
 
 
-def line_blocks(source: BinaryIO) -> Iterator[list[bytes | None]]:
+def line_blocks(source: BinaryIO, size: int = BLOCK) -> Iterator[list[bytes | None]]:
     """Lines split on LF alone, with their ends. A line past the record limit is skipped and given as None."""
     limit = limits.MAX_RECORD_BYTES
-    while block := source.read(min(_BLOCK, limit)):
+    while block := source.read(min(size, limit)):
         *whole, last = io.BytesIO(block).readlines()
         if not last.endswith(b"\n"):
             last += source.readline(limit + 1 - len(last))

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 import tempfile
 import uuid
 from collections.abc import Callable, Iterator, Sequence
@@ -103,13 +104,13 @@ class DaskRunner(BaseRunner):
 
 
 class _Call:
-    """A task as one opaque object, so that Dask neither searches its arguments nor logs them."""
+    """A task as opaque bytes, so that Dask neither searches its arguments, nor rebuilds them, nor logs them."""
 
     def __init__(self, function: Callable[[Any], Any], task: Any) -> None:
-        self._function, self._task, self._version = function, task, __version__
+        self._function, self._task, self._version = function, pickle.dumps(task), __version__
 
     def __call__(self) -> Any:
-        return guarded(self._function, self._task, self._version)
+        return guarded(lambda task: self._function(pickle.loads(task)), self._task, self._version)
 
 
 @contextmanager

@@ -61,7 +61,7 @@ class Ledger:
             about = {"record_id": safe_ids[at], "language": languages[at], "domain": domains[at]}
             self._add_findings(records[at], found, about)
 
-        characters = [sum(map(len, record.texts)) for record in records]
+        characters = batch.characters()
         images, no_faults = [len(record.pictures) for record in records], [None] * len(records)
         columns: Iterable[Sequence[Any]] = (
             rows,
@@ -82,7 +82,7 @@ class Ledger:
         return dict(zip(rows, safe_ids, strict=True))
 
     def _storable_ids(self, records: Sequence[Record]) -> list[str | None]:
-        ids = [discretion.storable_id(record.id) for record in records]
+        ids = discretion.storable_ids([record.id for record in records])
         # Most ids are among their record's strings, and so have just been scanned.
         if apart := {at: r.id for at, r in enumerate(records) if r.id and r.id not in r.texts}:
             for at, id in zip(apart, discretion.safe_ids(self._rules, list(apart.values())), strict=True):

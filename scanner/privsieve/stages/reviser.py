@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -30,8 +30,23 @@ NOT_CLEAN = "still not clean after editing"
 NOT_WRITABLE = "image cannot be written back"
 
 
-class _Drop(Exception):
-    """Carries the reason."""
+@dataclass
+class _Draft:
+    """A record on its way to being clean."""
+
+    record: Record
+    rulings: list[Ruling]
+    """What the next round acts on. There are none once it is clean or dropped."""
+    dropped_for: str | None = None
+    exposed: list[str] = field(default_factory=list)
+    """The types of what the edits laid open."""
+    name_numbers: dict[str, int] = field(default_factory=dict)
+    originals: dict[int, Decoded] = field(default_factory=dict)
+    acted_in_images: dict[int, list[Finding]] = field(default_factory=dict)
+    left_in_images: dict[int, list[Finding]] = field(default_factory=dict)
+
+    def drop(self, reason: str) -> None:
+        self.dropped_for, self.rulings = reason, []
 
 
 class PolicyReviser:
@@ -77,68 +92,79 @@ class PolicyReviser:
         return Fate.REVISE
 
     def revise(self, record: Record) -> Record | None:
-        try:
-            with self.stopwatch:
-                return restated(record, self._clean(record, self._pending.pop(record.row)))
-        except _Drop as drop:
-            self.late_drops[str(drop)] += 1
-            return None
+        return self.revise_many([record])[0]
+
+    def revise_many(self, records: Sequence[Record]) -> list[Record | None]:
+        if len(records) > 1 and any(record.pictures for record in records):
+            return list(map(self.revise, records))  # their pixels might not fit in memory together
+        drafts = [_Draft(record, self._pending.pop(record.row)) for record in records]
+        with self.stopwatch:
+            self._clean(drafts)
+            self.late_drops.update(draft.dropped_for for draft in drafts if draft.dropped_for is not None)
+            return [
+                restated(record, draft.record) if draft.dropped_for is None else None
+                for record, draft in zip(records, drafts, strict=True)
+            ]
 
     def revise_header(self, header: Record) -> Record:
         if HEADER_ROW not in self._pending:
             return header
-        try:
-            return self._clean(header, self._pending.pop(HEADER_ROW))
-        except _Drop:
-            raise UnreadableShard("its header holds findings that cannot be removed") from None
+        self._clean([draft := _Draft(header, self._pending.pop(HEADER_ROW))])
+        if draft.dropped_for is not None:
+            raise UnreadableShard("its header holds findings that cannot be removed")
+        return draft.record
 
-    def _clean(self, record: Record, rulings: list[Ruling]) -> Record:
+    def _clean(self, drafts: list[_Draft]) -> None:
         """An edit can expose a new finding, so edit and scan until nothing is left to act on."""
-        originals: dict[int, Decoded] = {}
-        acted_in_images: dict[int, list[Finding]] = defaultdict(list)
-        in_images: dict[int, list[Finding]] = {}
-        exposed: Counter[str] = Counter()
         for _ in range(_ROUNDS):
-            record = self._redactor.apply(record, (r for r in rulings if r.finding.medium == "text"))
-            touched = [ruling.finding for ruling in rulings if ruling.finding.medium == "image"]
-            for finding in touched:
-                acted_in_images[finding.part].append(finding)
-            for part in sorted({finding.part for finding in touched}):
-                record, in_images[part] = self._clean_image(record, part, acted_in_images[part], originals)
-            findings = self._detectors.in_texts(Batch([record])) + [f for found in in_images.values() for f in found]
-            rulings = self._judge(record.row, findings)
-            if not rulings:
-                self.rescan_removed += exposed
-                self.rescan_kept.update(finding.type for finding in findings)
-                return record
-            exposed.update(ruling.finding.type for ruling in rulings)
-        raise _Drop(NOT_CLEAN)
+            for draft in drafts:
+                self._edit(draft)
+            drafts = [draft for draft in drafts if draft.dropped_for is None]
+            by_row = defaultdict(list)
+            for finding in self._detectors.in_texts(Batch([draft.record for draft in drafts])):
+                by_row[finding.row].append(finding)
+            for draft in drafts:
+                self._judge(draft, [*by_row[draft.record.row], *chain.from_iterable(draft.left_in_images.values())])
+            if not (drafts := [draft for draft in drafts if draft.rulings]):
+                return
+        for draft in drafts:
+            draft.drop(NOT_CLEAN)
 
-    def _clean_image(
-        self, record: Record, part: int, acted: list[Finding], originals: dict[int, Decoded]
-    ) -> tuple[Record, list[Finding]]:
+    def _edit(self, draft: _Draft) -> None:
+        in_texts = [ruling for ruling in draft.rulings if ruling.finding.medium == "text"]
+        in_images = [ruling.finding for ruling in draft.rulings if ruling.finding.medium == "image"]
+        draft.record = self._redactor.apply(draft.record, in_texts, draft.name_numbers)
+        for finding in in_images:
+            draft.acted_in_images.setdefault(finding.part, []).append(finding)
+        try:
+            for part in sorted({finding.part for finding in in_images}):
+                self._edit_image(draft, part)
+        except UnreadableRecord:
+            draft.drop(NOT_WRITABLE)
+
+    def _edit_image(self, draft: _Draft, part: int) -> None:
         """Every round starts from the original pixels, so that an image is compressed again only once."""
         from privsieve.images.decode import decode
         from privsieve.images.edit import clean
 
-        pictures = list(record.pictures)
-        try:
-            if part not in originals:
-                originals[part] = decode(pictures[part].data)
-            pictures[part] = pictures[part]._replace(data=clean(originals[part], acted))
-            record = replace(record, pictures=pictures)
-            return record, self._detectors.in_image(record, part, decode(pictures[part].data))
-        except UnreadableRecord:
-            raise _Drop(NOT_WRITABLE) from None
+        pictures = list(draft.record.pictures)
+        if part not in draft.originals:
+            draft.originals[part] = decode(pictures[part].data)
+        pictures[part] = pictures[part]._replace(data=clean(draft.originals[part], draft.acted_in_images[part]))
+        draft.record = replace(draft.record, pictures=pictures)
+        draft.left_in_images[part] = self._detectors.in_image(draft.record, part, decode(pictures[part].data))
 
-    def _judge(self, row: int, findings: list[Finding]) -> list[Ruling]:
-        tier = record_tier(findings)
-        rulings = []
+    def _judge(self, draft: _Draft, findings: list[Finding]) -> None:
+        tier, draft.rulings = record_tier(findings), []
         for finding in findings:
             rule = self._setup.policy.on_finding(finding, tier)
-            action = feasible(rule.action, finding.medium, row)
+            action = feasible(rule.action, finding.medium, draft.record.row)
             if action == "drop":
-                raise _Drop(rule.name)
+                draft.drop(rule.name)
+                return
             if action != "keep":
-                rulings.append(Ruling(finding, action))
-        return rulings
+                draft.rulings.append(Ruling(finding, action))
+        draft.exposed += [ruling.finding.type for ruling in draft.rulings]
+        if not draft.rulings and (draft.exposed or findings):
+            self.rescan_removed.update(draft.exposed)
+            self.rescan_kept.update(finding.type for finding in findings)

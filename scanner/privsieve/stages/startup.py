@@ -17,6 +17,9 @@ def worker_environment(threads: int) -> dict[str, str]:
         # Dask's own default makes glibc return each batch's memory to the system, and fault it in again for the next.
         "MALLOC_TRIM_THRESHOLD_": str(2**26),
         "MALLOC_MMAP_THRESHOLD_": str(2**24),
+        "GLIBC_TUNABLES": os.environ.get(
+            "GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"
+        ),  # fewer page faults and TLB misses
     }
 
 
@@ -67,6 +70,7 @@ def importing() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(20_000)  # a batch's records come and go together, and hold no cycles
         gc.enable()
 
 

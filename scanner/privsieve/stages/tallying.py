@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any
 
@@ -25,9 +25,10 @@ _FOLDER = "tallies"
 _MOST_GROUPS = 256
 _MOST_PARTITIONS = 1024
 _DECISIONS_PER_PARTITION = 250_000
-_DECISIONS_PER_GROUP = 2_500
+_DECISIONS_PER_GROUP = 10_000
 _RECORDS_PER_GROUP = 500_000
 _SHARDS_PER_GROUP = 50
+_RECORDS_AT_ONCE = 2_000
 _KEYS_PER_SPILL = 200_000
 _SPILL_SCHEMA = pa.schema([("sums", pa.large_binary())])
 
@@ -58,7 +59,7 @@ def tally_run(result: RunResult, workspace: Workspace, runner: Runner) -> Tally:
     work = (
         decisions / _DECISIONS_PER_GROUP + result.count("records") / _RECORDS_PER_GROUP + len(names) / _SHARDS_PER_GROUP
     )
-    if work < 1:  # quicker than a round trip to the workers
+    if work < 3:  # quicker than a round trip to the workers
         runner = InlineRunner(no_progress)
     count = min(int(work) + 1, len(names), _MOST_GROUPS)
     groups = [_Group(workspace, number, names[number::count], partitions) for number in range(count)]
@@ -83,8 +84,9 @@ def _count_decisions(group: _Group) -> Tally:
     with workspace.create(f"{_FOLDER}/{group.number}.arrow") as sink, pa.ipc.new_file(sink, _SPILL_SCHEMA) as file:
         for shard in group.shards:
             rows = tables.rows_of(workspace, tables.DECISIONS, shard, counting.COLUMNS)
-            for _, decisions in groupby(rows, itemgetter("row")):
-                counting.count_record(shard, list(decisions), tally, aside)
+            records = (list(decisions) for _, decisions in groupby(rows, itemgetter("row")))
+            while some := list(islice(records, _RECORDS_AT_ONCE)):
+                counting.count_records(shard, some, tally, aside)
                 if len(aside) >= _KEYS_PER_SPILL:
                     _spill(aside, file, group.partitions)
         _spill(aside, file, group.partitions)

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from html.parser import HTMLParser
 from itertools import compress, count
+from operator import itemgetter, not_
 
 from privsieve.findings import Finding, Scope
 from privsieve.records import Batch, Field, Role
@@ -30,8 +31,9 @@ def opt_out(row: int, field: str, rule: str, kind: str = "OPT_OUT") -> Finding:
 
 
 def find(batch: Batch) -> list[Finding]:
-    may_be_page = list(batch.mask(lambda place: _kind_of(place) == "page"))
-    pages = compress(compress(count(), may_be_page), map(_PAGE_START.match, compress(batch.texts, may_be_page)))
+    # A page never starts with a letter or digit, and nearly all other strings do.
+    may_be_page = compress(count(), map(not_, map(str.isalnum, map(itemgetter(slice(1)), batch.texts))))
+    pages = [at for at in may_be_page if _PAGE_START.match(batch.texts[at]) and _kind_of(batch.fields[at]) == "page"]
     findings = []
     for index in sorted([*pages, *batch.indexes(lambda place: _kind_of(place) not in (None, "page"))]):
         kind, text = _kind_of(batch.fields[index]) or "", batch.texts[index]

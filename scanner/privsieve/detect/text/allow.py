@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 from privsieve.detect.text.patterns import matches_whole
 
 _NUMBER = re.compile(r"\+?[\d\s().-]+")
+_NOT_DIGIT = re.compile(r"\D")
 
 
 def _plain(value: str) -> str:
     """Letter case never matters, nor do the separators in a number other than an IP address."""
     is_number = _NUMBER.fullmatch(value) and value.count(".") != 3
-    return re.sub(r"\D", "", value) if is_number else value.lower().replace(" ", "")
+    return _NOT_DIGIT.sub("", value) if is_number else value.lower().replace(" ", "")
 
 
 class _Allowed(NamedTuple):
@@ -32,10 +33,11 @@ class AllowList:
         if kind not in self._by_type:
             self._by_type[kind] = [_prepared(entry) for entry in self._entries if kind in (entry["types"] or [kind])]
         spellings = {written, canonical}
+        plain = set(map(_plain, spellings))
         host = "." + canonical.rpartition("@")[2] if kind == "EMAIL_ADDRESS" else ""
         for allowed in self._by_type[kind]:
             if (
-                (allowed.values and not allowed.values.isdisjoint(map(_plain, spellings)))
+                not allowed.values.isdisjoint(plain)
                 or host.endswith(allowed.domains)
                 or (allowed.pattern and any(matches_whole(allowed.pattern, spelling) for spelling in spellings))
             ):
