@@ -45,6 +45,7 @@ rules:
   - id: wallet-base58
     description: Bitcoin, Litecoin, Dogecoin, Dash, Tron, Zcash, Tezos or XRP address (Base58Check)
     trigger: '[^A-Za-z0-9+][13LMDXTtr]{{base58}}{25,35}[^A-Za-z0-9+]|\\[nt][13]{{base58}}{25}'
+    long_word: true
     reach: 40
     pattern: '[13LMDXTtr]{{base58}}{25,35}'
     check: base58_address
@@ -68,6 +69,7 @@ rules:
   - id: wallet-monero
     description: Monero address, with its checksum
     trigger: '[^A-Za-z0-9+/][48][0-9A-C]{{base58}}{40}'
+    long_word: true
     reach: 110
     pattern: '[48][0-9A-C]{{base58}}{93}(?:{{base58}}{11})?'
     check: monero

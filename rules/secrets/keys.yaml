@@ -70,6 +70,7 @@ rules:
     type: WALLET_KEY
     description: Bitcoin private key in wallet import format, with its checksum
     trigger: '[^A-Za-z0-9+/](?:5[HJK]|K[w-z]|L[1-5]){{base58}}{24}|\\[nt][5KL]{{base58}}{24}'
+    long_word: true
     reach: 60
     pattern: '[5KL]{{base58}}{50,51}'
     check: base58_key

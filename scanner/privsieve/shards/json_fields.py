@@ -19,7 +19,7 @@ from privsieve.shards.fields import join, name_field, number_field, number_text,
 
 _TOKEN_START = re.compile(rb'"|true|false|-?Infinity|NaN|-?[0-9][0-9.eE+-]*+')
 _QUOTE, _BACKSLASH = b'"\\'
-_LONGEST_ESCAPE = 16
+_LONGEST_ESCAPE = 32
 _MOST_KEYS_OF_A_SHAPE = 64
 _TOO_DEEP = f"JSON nested deeper than the limit of {limits.MAX_NESTING} levels"
 
@@ -192,17 +192,14 @@ def _records_of_one_shape(values: list[Any], first_row: int) -> list[Record] | N
 def _count_strings(raw: bytes) -> int:
     """In valid JSON, keys included. It tells of a repeated key, whose earlier value orjson leaves out."""
     data = np.frombuffer(raw, np.uint8)
-    marks, backslashes = data == _QUOTE, data == _BACKSLASH
-    unescaped = np.count_nonzero(marks)
+    marks = np.flatnonzero(data == _QUOTE)
+    unescaped, places = len(marks), marks[marks > 0]
     # After an odd number of backslashes a mark is escaped. Few have more than one before them.
-    places = np.flatnonzero(marks[1:] & backslashes[:-1])
-    for _ in range(_LONGEST_ESCAPE):
-        unescaped -= len(places)
-        places = places[backslashes[places - 1]] - 1
-        unescaped += len(places)
-        places = places[backslashes[places - 1]] - 1
+    for backslashes in range(1, _LONGEST_ESCAPE):
+        places = places[data[places - 1] == _BACKSLASH] - 1
         if not len(places):
-            return int(unescaped) // 2
+            return unescaped // 2
+        unescaped += len(places) * (-1) ** backslashes
     return -1
 
 

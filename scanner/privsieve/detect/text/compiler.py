@@ -46,11 +46,12 @@ def compile_packs(pack_files: Sequence[Path], allow_files: Sequence[Path], with_
         return [triggers.word_pattern(*entry[:3]) for entry in table if not entry[3].isdisjoint(names)]
 
     by_trigger: dict[str, list[str]] = {trigger: [] for trigger in triggers.DIGIT_RUNS}
+    by_long_word: dict[str, list[str]] = {}
     for rule in rules.values():
         if rule.trigger != DIGITS and not rule.fields and (with_context or rule.profile == "fast"):
             own = [rule.trigger or triggers.leading_part(rule.pattern)]
             for trigger in word_patterns(rule.cues) if rule.trigger == CUES else own:
-                by_trigger.setdefault(trigger, []).append(rule.id)
+                (by_long_word if rule.long_word else by_trigger).setdefault(trigger, []).append(rule.id)
     signs: dict[str, list[str]] = defaultdict(list)
     for rule in (rule for rule in rules.values() if rule.trigger == DIGITS):
         for sign in word_patterns(rule.cues) + ([triggers.leading_part(rule.shape)] if rule.shape else []):
@@ -61,7 +62,8 @@ def compile_packs(pack_files: Sequence[Path], allow_files: Sequence[Path], with_
         "name_cues": triggers.compile_patterns(word_patterns(["person_cue"])),
         "rules": [rule.model_dump() for rule in rules.values()],
         "triggers": _compile_triggers(by_trigger),
-        "triggered": [tuple(ids) for ids in by_trigger.values()],
+        "long_word_triggers": _compile_triggers(by_long_word, first_id=len(by_trigger)),
+        "triggered": [tuple(ids) for ids in (*by_trigger.values(), *by_long_word.values())],
         "words": table,
         "word_database": triggers.compile_patterns([search_pattern(entry) for entry in table]),
         "allow": list(_allowances(packs, {rule.type for rule in rules.values()})),
@@ -88,6 +90,8 @@ def _verify(rule: Rule, lists: dict[str, list[str]]) -> None:
         raise UsageError("the pattern matches the empty string")
     if (rule.trigger == CUES or rule.alone) and not rule.cues:
         raise UsageError("'trigger: cues' and 'alone' need 'cues'")
+    if rule.long_word and rule.trigger in (CUES, DIGITS):
+        raise UsageError(f"'long_word' needs a pattern as its trigger, not '{rule.trigger}'")
     if rule.check:
         load_check(rule.check)
     for name in rule.cues + rule.against:
@@ -103,9 +107,9 @@ def _verify_pattern(pattern: str) -> None:
         raise UsageError(f"not a valid RE2 pattern ({cause}). RE2 has no lookaround or backreferences") from None
 
 
-def _compile_triggers(by_trigger: dict[str, list[str]], once_each: bool = False) -> list[bytes]:
+def _compile_triggers(by_trigger: dict[str, list[str]], once_each: bool = False, first_id: int = 0) -> bytes:
     try:
-        return triggers.compile_patterns(list(by_trigger), once_each)
+        return triggers.compile_patterns(list(by_trigger), once_each, first_id)
     except hyperscan.error:
         # Hyperscan does not say which pattern it refused. Users' rules come last, so start there.
         for trigger, ids in reversed(by_trigger.items()):

@@ -1,7 +1,7 @@
 """One Hyperscan pass over a batch, then each rule on the windows where its trigger fired."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -95,38 +95,47 @@ class Engine:
                 self.on_refusal(window.around.position, hit.rule, hit.start, hit.end, f"on an allow-list: {reason}")
         return kept
 
-    def _triggers(self, batch: Batch) -> Iterator[tuple[int, dict[str, list[int]]]]:
+    def _triggers(self, batch: Batch) -> Sequence[tuple[int, dict[str, list[int]]]]:
         """Per string and rule, where triggers ended, in code points."""
-        data, starts, is_for_digits = batch.utf8, batch.starts, self._is_for_digits
-        index, limit, judged_until, is_promising = -1, 0, 0, False
-        places: dict[str, list[int]] = {}
-        for end, trigger in self._book.triggers.ends(data):
+        ends, starts = self._book.trigger_ends(batch.utf8), batch.starts
+        first, by_string = 0, []
+        while first < len(ends):
             # A trigger may take in the NUL that closes its string.
-            if end > limit:
-                if places:
-                    yield index, places
-                index = bisect_right(starts, max(end - 1, 1)) - 1
-                limit, judged_until, places = starts[index + 1], 0, defaultdict(list)
-                points = CodePoints(data, batch.texts[index].isascii(), starts[index])
-            if not is_for_digits[trigger]:
-                for name in self._triggered[trigger]:
+            index = bisect_right(starts, ends[first][0] - 1 or 1) - 1
+            after = bisect_left(ends, (starts[index + 1] + 1,), first)
+            if wanted := self._worth_a_look(batch, index, ends[first:after]):
+                points, places = CodePoints(batch.utf8, batch.texts[index].isascii(), starts[index]), defaultdict(list)
+                for end, name in wanted:
                     places[name].append(points.at(end))
+                by_string.append((index, places))
+            first = after
+        return by_string
+
+    def _worth_a_look(self, batch: Batch, index: int, ends: list[tuple[int, int]]) -> list[tuple[int, str]]:
+        """One string's triggers as (end offset, rule).
+
+        Most numbers are dates, prices and ids. One native look around them spares building a window.
+        """
+        data, opening, closing = batch.utf8, batch.starts[index] - 1, batch.starts[index + 1]
+        takes_any_number = self.on_refusal is not None or self._is_cue_field(batch.fields[index])
+        wanted, judged_until, is_promising = [], closing if takes_any_number else 0, takes_any_number
+        for end, trigger in ends:
+            if not self._is_for_digits[trigger]:
+                wanted += [(end, name) for name in self._triggered[trigger]]
                 continue
             if end > judged_until:
-                # Most numbers are dates, prices and ids. One native look around them spares building a window.
-                nearby = data[max(end - _SIGN_BYTES, starts[index] - 1) : min(end + 2 * _RUN_REACH, limit)]
-                is_promising = self._has_number_sign(nearby) or self._is_cue_field(batch.fields[index])
-                is_promising = is_promising or self.on_refusal is not None
-                judged_until = end + _NUMBER_AFFIX
+                start, stop = end - _SIGN_BYTES, end + 2 * _RUN_REACH
+                nearby = data[start if start > opening else opening : stop if stop < closing else closing]
+                is_promising, judged_until = self._has_number_sign(nearby), end + _NUMBER_AFFIX
             if is_promising:
-                places[_NUMBERS].append(points.at(end))
-        if places:
-            yield index, places
+                wanted.append((end, _NUMBERS))
+        return wanted
 
     def _has_number_sign(self, nearby: bytes) -> bool:
-        if not nearby.isascii():
-            nearby = encode(fold(nearby.decode(errors="ignore")[-_SIGN_CHARACTERS:]).replace("İ", "I"))
-        return self._book.number_signs.occurs_in(nearby[-_SIGN_CHARACTERS:] if nearby.isascii() else nearby)
+        if nearby.isascii():
+            return self._book.number_signs.occurs_in(nearby[-_SIGN_CHARACTERS:])
+        folded = fold(nearby.decode("utf-8", "ignore")[-_SIGN_CHARACTERS:])
+        return self._book.number_signs.occurs_in(folded.replace("İ", "I").encode())
 
     def _near(self, text: str, around: Surroundings, spots: list[int], rule: Rule) -> list[Hit]:
         hits = []

@@ -22,6 +22,7 @@ class Rule(Settings):
     description: str = ""
     pattern: str = Field(min_length=1)
     trigger: str | None = None
+    long_word: bool = False
     reach: int = Field(default=300, ge=8, le=100_000)
     boundary: Literal["word", "digit", "none"] = "word"
     check: str | None = None

@@ -13,6 +13,7 @@ import hyperscan
 
 from privsieve import storage
 from privsieve.detect.text.allow import AllowList
+from privsieve.detect.text.long_words import ends_near_long_words
 from privsieve.detect.text.packs import Rule
 from privsieve.detect.text.settings import TextSettings
 from privsieve.detect.text.triggers import HYPERSCAN_VERSION, Matcher
@@ -26,7 +27,7 @@ class RuleBook:
         self.digest = digest
         """Of the packs and of the code that applies them."""
         self.rules = {rule["id"]: Rule.model_construct(**rule) for rule in content["rules"]}
-        self.triggers = Matcher(content["triggers"])
+        self._triggers, self._long_word_triggers = Matcher(content["triggers"]), Matcher(content["long_word_triggers"])
         self.triggered: list[tuple[str, ...]] = content["triggered"]
         """By trigger id, the ids of its rules. The shared trigger for digits has none."""
         self.number_signs = Matcher(content["number_signs"])
@@ -36,6 +37,10 @@ class RuleBook:
         self.name_cues = Matcher(content["name_cues"])
         self.words = Words(Matcher(content["word_database"]), content["words"])
         self.allowed = AllowList(content["allow"])
+
+    def trigger_ends(self, data: bytes) -> list[tuple[int, int]]:
+        """Every trigger that fires as (end offset, trigger id), in order."""
+        return sorted(self._triggers.ends(data) + ends_near_long_words(self._long_word_triggers, data))
 
     @classmethod
     def load(cls, settings: TextSettings, with_context: bool) -> "RuleBook":

@@ -1,7 +1,6 @@
 """Hyperscan databases, and the short patterns in them that say where a rule is worth trying."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -51,22 +50,12 @@ def word_pattern(word: str, open_left: bool, open_right: bool) -> str:
     return f"(?i){body}{'(?-i:[^a-z])' if 'a' <= word[-1] <= 'z' and not open_right else ''}"
 
 
-def compile_patterns(patterns: Sequence[str], once_each: bool = False) -> list[bytes]:
-    """Serialised databases in which a pattern's id is its position. Raises hyperscan.error.
-
-    A pattern that starts with a negated class can start almost anywhere. Hyperscan would merge it with patterns that
-    can skip most of the text, and so a pass of its own takes less time in all.
-    """
-    groups: dict[bool, dict[int, str]] = defaultdict(dict)
-    for number, pattern in enumerate(patterns):
-        groups[pattern.startswith("[^")][number] = pattern
-    return [_compile(group, hyperscan.HS_FLAG_SINGLEMATCH if once_each else 0) for group in groups.values()]
-
-
-def _compile(by_id: dict[int, str], shared_flags: int) -> bytes:
-    expressions, flags = zip(*map(_for_hyperscan, by_id.values()), strict=True)
+def compile_patterns(patterns: Sequence[str], once_each: bool = False, first_id: int = 0) -> bytes:
+    """A serialised database whose patterns are numbered in order. Raises hyperscan.error."""
+    expressions, flags = zip(*map(_for_hyperscan, patterns), strict=True)
+    once, ids = hyperscan.HS_FLAG_SINGLEMATCH if once_each else 0, range(first_id, first_id + len(patterns))
     database = hyperscan.Database()
-    database.compile(list(expressions), ids=list(by_id), flags=[flag | shared_flags for flag in flags])
+    database.compile(list(expressions), ids=list(ids), flags=[flag | once for flag in flags])
     return bytes(hyperscan.dumpb(database))
 
 
@@ -97,25 +86,22 @@ def literal_pattern(text: str) -> str:
 
 
 class Matcher:
-    """Loaded databases, for one thread at a time."""
+    """A loaded database, for one thread at a time."""
 
-    def __init__(self, serialised: Sequence[bytes]) -> None:
-        self._databases = [hyperscan.loadb(one, hyperscan.HS_MODE_BLOCK) for one in serialised]
-        for database in self._databases:
-            database.scratch = hyperscan.Scratch(database)
+    def __init__(self, serialised: bytes) -> None:
+        self._database = hyperscan.loadb(serialised, hyperscan.HS_MODE_BLOCK)
+        self._database.scratch = hyperscan.Scratch(self._database)
 
     def ends(self, data: bytes) -> list[tuple[int, int]]:
         """Every match as (end offset, pattern id), in order."""
         found: list[tuple[int, int]] = []
-        for database in self._databases:
-            database.scan(data, _collect, 0, found)
+        self._database.scan(data, _collect, 0, found)
         found.sort()
         return found
 
     def occurs_in(self, data: bytes) -> bool:
         try:
-            for database in self._databases:
-                database.scan(data, _stop)
+            self._database.scan(data, _stop)
         except hyperscan.ScanTerminated:
             return True
         return False
