@@ -105,10 +105,15 @@ class Hit:
     topic: str | None = None
 
 
+@dataclass(slots=True, init=False, repr=False)
 class Candidate:
     """A match of a rule's pattern."""
 
-    __slots__ = ("end", "rule", "start", "text", "window")
+    rule: Rule
+    window: Window
+    start: int
+    end: int
+    text: str
 
     def __init__(self, rule: Rule, window: Window, start: int, end: int) -> None:
         self.rule, self.window, self.start, self.end = rule, window, start, end

@@ -3,13 +3,11 @@
 Among the other triggers, three of these more than double the time of the whole pass.
 """
 
-import numpy as np
-
 from privsieve.detect.text.triggers import Matcher
 
 _CELL = 8
 _FULL = int.from_bytes(b"\1" * _CELL)
-_AROUND_A_PAIR = np.arange(-2, 4)
+_AROUND_A_PAIR = range(-2, 4)
 _WORTH_NARROWING = 2**14
 
 
@@ -20,6 +18,8 @@ def ends_near_long_words(matcher: Matcher, data: bytes) -> list[tuple[int, int]]
     """
     if len(data) < _WORTH_NARROWING:
         return matcher.ends(data)
+    import numpy as np
+
     cells = np.frombuffer(data, np.uint64, len(data) // _CELL)
     # Signed, the bytes beyond ASCII are negative. A few signs above "0" pass for letters, which does no harm.
     is_full = (cells.view(np.int8) >= ord("0")).view(np.uint64) == _FULL
