@@ -1,5 +1,6 @@
 """The `privsieve` command: it finds the subcommand, and turns failures into messages and exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -60,3 +61,5 @@ def main() -> None:
             raise
         print(f"privsieve: {describe(error)}", file=sys.stderr)
         sys.exit(error.exit_code if isinstance(error, PrivsieveError) else PrivsieveError.exit_code)
+    finally:
+        gc.freeze()  # or the exit spends up to half a second collecting what the system is about to take back

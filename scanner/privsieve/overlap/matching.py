@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from privsieve.findings import MatchTier
@@ -69,9 +70,11 @@ class _TextSearch:
     def find(self, batch: Batch, words: Words) -> Iterator[Hit]:
         grams = words.grams(GRAM, self._key)
         seen = self._containment.search(grams, words.firsts[batch.first_indexes])
+        if not len(seen.records):
+            return
         found = Sightings(*(column[seen.found > 0] for column in seen))
         sizes = self._sizes[found.forms]
-        fills_fields = np.isin(found.starts, words.firsts) & np.isin(found.starts + sizes, words.firsts)
+        fills_fields = _among(found.starts, words.firsts) & _among(found.starts + sizes, words.firsts)
         for record, form, exact, score in zip(
             found.records, found.forms, fills_fields, found.found / sizes, strict=True
         ):
@@ -114,6 +117,10 @@ class _TextSearch:
     def _hit(self, row: int, form: int, tier: MatchTier, score: float) -> Hit:
         name, item, words = self._names[self._benchmarks[form]], self._forms.items[form], self._forms.words[form]
         return Hit(row, name, int(item), tier, float(score), int(words))
+
+
+def _among(places: Positions, rising: Positions) -> NDArray[np.bool_]:
+    return np.searchsorted(rising, places, "left") < np.searchsorted(rising, places, "right")
 
 
 class _ImageSearch:

@@ -69,6 +69,8 @@ class DaskRunner(BaseRunner):
             else:
                 yield task, outcome
         # Dask also blames the tasks that merely waited on a dying worker, so each gets a turn alone.
+        while suspects and self._begun:
+            self._begun.popitem()[1][1].cancel()
         for suspect in suspects:
             yield from self._stream(function, [suspect])
 

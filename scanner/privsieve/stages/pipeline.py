@@ -20,6 +20,7 @@ from privsieve.stages.scan import ScanResult, ScanTask, scan_shard
 from privsieve.stages.setup import refuse_other_versions
 from privsieve.version import __version__
 
+_MOST_BEGUN = 64
 _NO_PIXELS = (
     "No pixels were scanned: the corpus holds no image files. "
     "Images that it links to were not fetched, and any that it stores as text, such as base64, were not decoded."
@@ -43,8 +44,11 @@ def overlap_probes(plan: Plan) -> list[Probe]:
 class Pipeline:
     """One pass through the steps. What cannot be read is added to `plan.problems`, and the rest goes on."""
 
-    def __init__(self, plan: Plan, runner: BaseRunner) -> None:
+    def __init__(self, plan: Plan, runner: BaseRunner, curates_early: bool = False) -> None:
+        """With `curates_early`, workers that would wait for the last scans curate instead, if nothing is reduced."""
         self._plan, self._runner = plan, runner
+        self._curates_early = curates_early and not reduce.is_needed(plan.job)
+        self._begun: dict[str, CurateTask] = {}
         self._scopes: list[Scope] = []
         self.scans: list[ScanResult] = []
         self.reused: Counter[str] = Counter()
@@ -54,7 +58,7 @@ class Pipeline:
         plan = self._plan
         # Largest first, so that no worker is left with a big shard at the end.
         tasks = [ScanTask(plan.setup, shard, probes) for shard in sorted(plan.shards, key=lambda shard: -shard.size)]
-        for task, scan in self._runner.attempt("scan", scan_shard, tasks):
+        for done, (task, scan) in enumerate(self._runner.attempt("scan", scan_shard, tasks), 1):
             if isinstance(scan, Failure):
                 plan.problems.append(Problem("shard", task.shard.name, scan.cause))
                 continue
@@ -62,6 +66,9 @@ class Pipeline:
             self._note_scopes(scan.scopes)
             self.reused["scan"] += scan.reused
             self.scans.append(replace(scan, scopes=[], scanned=replace(scan.scanned, shard=task.shard)))
+            if self._curates_early and len(tasks) - done < _MOST_BEGUN:
+                self._begun[task.shard.name] = early = CurateTask(plan.setup, self.scans[-1])
+                self._runner.begin(curate_shard, early)
         self.scans.sort(key=lambda scan: scan.scanned.shard.name)
         return reduce.reduce(plan.setup.job, plan.setup.workspace, [scan.scanned for scan in self.scans], self._runner)
 
@@ -73,7 +80,9 @@ class Pipeline:
 
     def curate(self, overlap: OverlapReport) -> RunResult:
         plan = self._plan
-        tasks = [CurateTask(plan.setup, scan) for scan in sorted(self.scans, key=lambda s: -s.scanned.shard.size)]
+        largest_first = sorted(self.scans, key=lambda scan: -scan.scanned.shard.size)
+        later = [CurateTask(plan.setup, scan) for scan in largest_first if scan.scanned.shard.name not in self._begun]
+        tasks = [*self._begun.values(), *later]
         shards: list[ShardResult] = []
         for task, curated in self._runner.attempt("decide" if plan.job.audit_only else "curate", curate_shard, tasks):
             if isinstance(curated, Failure):

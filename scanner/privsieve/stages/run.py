@@ -45,7 +45,7 @@ def _run(plan: Plan, progress: Progress) -> Finished:
     release.withdraw(workspace)
     probes = overlap_probes(plan)
     with open_runner(plan, progress) as runner:
-        pipeline = Pipeline(plan, runner)
+        pipeline = Pipeline(plan, runner, curates_early=True)
         overlap = pipeline.scan_and_reduce(probes)
         finish_canaries = begin_canaries(plan.setup, [scan.scanned for scan in pipeline.scans], runner)
         result = pipeline.curate(overlap)

@@ -25,7 +25,7 @@ _FOLDER = "tallies"
 _MOST_GROUPS = 256
 _MOST_PARTITIONS = 1024
 _DECISIONS_PER_PARTITION = 250_000
-_DECISIONS_PER_GROUP = 10_000
+_DECISIONS_PER_GROUP = 8_000
 _RECORDS_PER_GROUP = 500_000
 _SHARDS_PER_GROUP = 50
 _RECORDS_AT_ONCE = 2_000
@@ -59,7 +59,7 @@ def tally_run(result: RunResult, workspace: Workspace, runner: Runner) -> Tally:
     work = (
         decisions / _DECISIONS_PER_GROUP + result.count("records") / _RECORDS_PER_GROUP + len(names) / _SHARDS_PER_GROUP
     )
-    if work < 3:  # quicker than a round trip to the workers
+    if work < 1:  # quicker than a round trip to the workers
         runner = InlineRunner(no_progress)
     count = min(int(work) + 1, len(names), _MOST_GROUPS)
     groups = [_Group(workspace, number, names[number::count], partitions) for number in range(count)]

@@ -25,6 +25,11 @@ _NO_BENCHMARKS = "Overlap with benchmarks was not measured: none was given."
 _NO_DUPLICATES = "Duplicates within the corpus were not searched for."
 
 
+def is_needed(job: Job) -> bool:
+    """Whether one shard's decisions can depend on more than its own scan."""
+    return bool(job.benchmarks or folders.embeds(job) or job.overlap.duplicates)
+
+
 def prepare(
     job: Job,
     workspace: Workspace,
