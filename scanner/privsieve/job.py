@@ -104,6 +104,9 @@ class Job(Settings):
                 holder[key] = [storage.normalise(path) for path in holder[key]]
             elif holder[key] and (always or os.path.isdir(holder[key])):
                 holder[key] = storage.normalise(holder[key])
+        # A recogniser is a file or `module:attribute`.
+        sources = data["text"]["presidio_recognizers"]
+        data["text"]["presidio_recognizers"] = [os.path.abspath(s) if os.path.isfile(s) else s for s in sources]
         return self.checked(data, "the job")
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from privsieve import storage
 from privsieve.errors import UsageError
 
 SPACY_MODEL = "en_core_web_sm"
@@ -63,5 +64,4 @@ def folder_version(folder: Path) -> str:
 
 def file_version(path: Path) -> str:
     """Identifies a model file by content, for receipts and the disclosure."""
-    with path.open("rb") as source:
-        return f"sha256:{hashlib.file_digest(source, 'sha256').hexdigest()[:16]}"
+    return f"sha256:{storage.sha256(str(path))[:16]}"

@@ -1,5 +1,6 @@
 """Files by local path or fsspec URL, and writes that appear whole or not at all."""
 
+import hashlib
 import io
 import os
 import shutil
@@ -56,6 +57,11 @@ def open_read(url: str) -> BinaryIO:
 def read_bytes(url: str) -> bytes:
     with open_read(url) as source:
         return source.read()
+
+
+def sha256(url: str) -> str:
+    with open_read(url) as source:
+        return hashlib.file_digest(source, "sha256").hexdigest()  # type: ignore[call-overload, no-any-return]
 
 
 def exists(url: str) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from images.pictures import PRIVATE_BYTES, XMP, types
 from privsieve.detect.images import sidecars
 from privsieve.records import Batch, Picture, Record
-from privsieve.shards import json_fields
+from privsieve.shards import json_fields, json_splice
 
 
 def find(document, pictures=()):
@@ -20,7 +20,7 @@ def stripped(document, pictures=()):
     texts = json_fields.parse(raw).texts
     for finding in sorted(find(document, pictures), key=lambda finding: -finding.start):
         texts[finding.part] = texts[finding.part][: finding.start] + texts[finding.part][finding.end :]
-    result = json.loads(json_fields.splice(raw, texts))
+    result = json.loads(json_splice.splice(raw, texts))
     assert find(result, pictures) == []
     return result
 

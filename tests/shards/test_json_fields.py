@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from privsieve import limits
 from privsieve.errors import UnreadableRecord
 from privsieve.records import Role
-from privsieve.shards.json_fields import parse, splice
+from privsieve.shards.json_fields import parse
+from privsieve.shards.json_splice import splice
 
 keys = st.text(max_size=6) | st.sampled_from(["phone", "text", "id"])
 values = st.recursive(

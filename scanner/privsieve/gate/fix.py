@@ -1,7 +1,6 @@
 """Fixing a repository in place: curate what fails, put it where it was, and merge the card."""
 
 import filecmp
-import hashlib
 import os
 import shutil
 import tempfile
@@ -94,8 +93,7 @@ def _as_it_is(setup: Setup, scan: ScanResult, base: Path) -> ShardResult:
         }
         result = curate_shard(CurateTask(replace(setup, policy=setup.policy.model_copy(update=keep_all)), scan)).result
     for file in scan.scanned.shard.files:
-        with open(file.url, "rb") as content:
-            sha256 = hashlib.file_digest(content, "sha256").hexdigest()
+        sha256 = storage.sha256(file.url)
         result.files.append(OutputFile(Path(file.url).relative_to(base).as_posix(), file.size, sha256))
     return result
 

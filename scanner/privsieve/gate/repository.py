@@ -5,15 +5,14 @@ import subprocess
 from collections.abc import Sequence
 from contextlib import chdir
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from privsieve import storage
 from privsieve.errors import PrivsieveError, UsageError
 from privsieve.job import Job
 from privsieve.settings import read_yaml
-from privsieve.shards.discovery import HOUSEKEEPING, root_of
+from privsieve.shards.discovery import HOUSEKEEPING, Exclusions, root_of
 
 SETTINGS_FILES = ("privsieve.yaml", "privsieve.yml")
 CARD = "README.md"
@@ -64,7 +63,8 @@ class Repository:
         tags = {entry[2:]: entry[0] for entry in os.fsdecode(listed).split("\0") if entry}
         absent = {name for name in tags if not os.path.lexists(self.root / name)}
         # Any other absent file was deleted, and so is on its way out of the repository.
-        if sparse := sum(tags[name] == _NOT_CHECKED_OUT and not _is_excluded(name, exclude) for name in absent):
+        exclusions = Exclusions((*HOUSEKEEPING, *exclude))
+        if sparse := sum(tags[name] == _NOT_CHECKED_OUT and not exclusions.pattern_for(name) for name in absent):
             raise PrivsieveError(
                 f"tracked files that lie outside the sparse checkout cannot be scanned ({sparse:,} here). "
                 "Run `git sparse-checkout disable`, exclude them, or name the files or folders to check"
@@ -83,11 +83,3 @@ class Repository:
 
     def _in_git(self) -> bool:
         return any((folder / ".git").exists() for folder in (self.root, *self.root.parents))
-
-
-def _is_excluded(name: str, exclude: Sequence[str]) -> bool:
-    """Discovery's rule, for a file that it will never meet."""
-    path = PurePosixPath(name)
-    candidates = [*path.parts, name, *map(str, path.parents[:-1])]
-    patterns = [pattern.removeprefix("./").rstrip("/") for pattern in (*HOUSEKEEPING, *exclude)]
-    return any(fnmatchcase(candidate, pattern) for pattern in patterns for candidate in candidates)

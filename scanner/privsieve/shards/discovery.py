@@ -40,10 +40,7 @@ class Discovery(NamedTuple):
 
 
 def discover(inputs: Sequence[str], exclude: Sequence[str] = HOUSEKEEPING, relative_to: str | None = None) -> Discovery:
-    """Find the shards. Names are relative to each input's folder, or to `relative_to` for inputs below it.
-
-    A pattern in `exclude` is compared with a file's relative path, and with each name along it.
-    """
+    """Find the shards. Names are relative to each input's folder, or to `relative_to` for inputs below it."""
     listing = _Listing(exclude)
     for given in inputs:
         listing.add(given, relative_to)
@@ -73,10 +70,24 @@ def root_of(given: str) -> str:
     return url if not wildcard or storage.exists(url) else url[: wildcard.start()].rpartition("/")[0]
 
 
+class Exclusions:
+    """A pattern is compared with a file's relative path, with each folder above it, and with each name along it."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._patterns = {p: re.compile(fnmatch.translate(p.removeprefix("./").rstrip("/"))) for p in patterns}
+        self._any_pattern = re.compile("|".join(p.pattern for p in self._patterns.values()) or "(?!)")
+
+    def pattern_for(self, name: str) -> str | None:
+        steps = name.split("/")
+        for candidate in (*steps, *("/".join(steps[:length]) for length in range(2, len(steps) + 1))):
+            if self._any_pattern.match(candidate):
+                return next(text for text, compiled in self._patterns.items() if compiled.match(candidate))
+        return None
+
+
 class _Listing:
     def __init__(self, exclude: Sequence[str]) -> None:
-        self._patterns = {p: re.compile(fnmatch.translate(p.removeprefix("./").rstrip("/"))) for p in exclude}
-        self._any_pattern = re.compile("|".join(p.pattern for p in self._patterns.values()) or "(?!)")
+        self._exclusions = Exclusions(exclude)
         self.files: dict[str, InputFile] = {}
         self.unknown: list[Unknown] = []
         self.excluded: dict[str, int] = {}
@@ -108,13 +119,9 @@ class _Listing:
             self.files[file.name] = file
 
     def _is_excluded(self, name: str) -> bool:
-        steps = name.split("/")
-        for candidate in (*steps, *("/".join(steps[:length]) for length in range(2, len(steps) + 1))):
-            if self._any_pattern.match(candidate):
-                pattern = next(text for text, compiled in self._patterns.items() if compiled.match(candidate))
-                self.excluded[pattern] = self.excluded.get(pattern, 0) + 1
-                return True
-        return False
+        if (pattern := self._exclusions.pattern_for(name)) is not None:
+            self.excluded[pattern] = self.excluded.get(pattern, 0) + 1
+        return pattern is not None
 
     def _local(self, url: str, root: str, relative_to: str | None) -> Iterator[InputFile]:
         matches = [url] if url == root else sorted(glob.glob(url, recursive=True, include_hidden=True))

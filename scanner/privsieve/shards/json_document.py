@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from privsieve import limits
 from privsieve.errors import UnreadableRecord, UnreadableShard
 from privsieve.records import BODY_NAMES, HEADER_ROW, Broken, Record
-from privsieve.shards import json_fields, jsonl, streams
+from privsieve.shards import json_fields, json_splice, jsonl, streams
 from privsieve.shards.base import CreateOutput, Fate, InputFile, Reviser, Shard, shard_per_file
 
 _DECODER = json.JSONDecoder(strict=False)
@@ -66,7 +66,7 @@ def write(shard: Shard, reviser: Reviser, create: CreateOutput) -> None:
         if fate is Fate.KEEP:
             kept.append(text)
         elif fate is Fate.REVISE and (revised := reviser.revise(_record(row, text))):
-            kept.append(json_fields.splice(text.encode(), revised.texts).decode())
+            kept.append(json_splice.splice(text.encode(), revised.texts).decode())
     before, after = _revised_envelope(document, reviser)
     if not kept and not before.strip("\ufeff \t\r\n"):
         return  # the file was one record, and it is dropped
@@ -79,7 +79,7 @@ def _revised_envelope(document: _Document, reviser: Reviser) -> tuple[str, str]:
     envelope = "".join(document.around)
     if document.member is None:
         return document.around
-    revised = json_fields.splice(envelope.encode(), reviser.revise_header(_record(HEADER_ROW, envelope)).texts).decode()
+    revised = json_splice.splice(envelope.encode(), reviser.revise_header(_record(HEADER_ROW, envelope)).texts).decode()
     if revised == envelope:
         return document.around
     before = document.around[0]

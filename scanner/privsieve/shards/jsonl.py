@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 from privsieve.errors import UnreadableRecord, UnreadableShard
 from privsieve.records import Broken, Record
-from privsieve.shards import attributes, json_fields, streams
+from privsieve.shards import attributes, json_blocks, json_fields, json_splice, streams
 from privsieve.shards.base import CreateOutput, Fate, InputFile, Reviser, Shard
 
 _WRITTEN_AT_ONCE = 2**21
@@ -41,7 +41,7 @@ def claim(files: list[InputFile]) -> list[Shard]:
 
 def read(shard: Shard) -> Iterator[Record | Broken]:
     for first_row, numbers, lines in _blocks(shard, streams.BLOCK):
-        if len(lines) == 1 and (records := json_fields.plain_records(lines[0], first_row)):
+        if len(lines) == 1 and (records := json_blocks.plain_records(lines[0], first_row)):
             yield from records
             continue
         for row, (number, *own) in enumerate(zip(numbers, *lines, strict=True), first_row):
@@ -122,6 +122,6 @@ def _curate(block: _Block, reviser: Reviser) -> None:
 def _spliced(lines: Sequence[_Line], parsed: list[json_fields.Parsed], revised: Record) -> list[bytes]:
     contents, first = [], 0
     for line, one in zip(lines, parsed, strict=True):
-        contents.append(json_fields.splice_parsed(line or b"", one, revised.texts[first : first + len(one.texts)]))
+        contents.append(json_splice.splice_parsed(line or b"", one, revised.texts[first : first + len(one.texts)]))
         first += len(one.texts)
     return [contents[0], *(attributes.move_spans(content, revised) for content in contents[1:])]

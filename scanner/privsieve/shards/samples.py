@@ -10,7 +10,7 @@ from typing import NamedTuple
 from privsieve.errors import UnreadableRecord
 from privsieve.images.kinds import IMAGE_SUFFIXES, looks_like_image
 from privsieve.records import Broken, Field, Picture, Record
-from privsieve.shards import json_fields
+from privsieve.shards import json_fields, json_splice
 from privsieve.shards.base import Fate, Reviser
 from privsieve.shards.fields import join, name_field, value_field
 from privsieve.shards.restate import restated
@@ -125,7 +125,7 @@ def _with_values(sample: Sample, record: Record) -> Sample:
         if is_picture:
             content = next(pictures).data
         elif new != old and suffix.lower() == ".json":
-            content = json_fields.splice(content, new, _path(member.name))
+            content = json_splice.splice(content, new, _path(member.name))
         elif new != old:
             content = new[0].encode()
         members.append(Member(stems[stem] + suffix, content))

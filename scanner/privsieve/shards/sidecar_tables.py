@@ -9,7 +9,7 @@ from typing import Any
 
 from privsieve.errors import UnreadableRecord, UnreadableShard
 from privsieve.records import HEADER_ROW, Broken, Record
-from privsieve.shards import formats, json_fields, streams
+from privsieve.shards import formats, json_fields, json_splice, streams
 from privsieve.shards.base import CreateOutput, Fate, InputFile, Reviser, Shard
 from privsieve.shards.samples import Sample
 
@@ -94,7 +94,7 @@ class SidecarTables:
             formats.format_named(table.format).write(table, _Replay(self._released[table], header), create)
         for file, header in zip(self._statistics, headers[len(self._tables) :], strict=True):
             with create(file.name) as sink:
-                sink.write(_recounted(json_fields.splice(_content(file), header), self._dropped_samples))
+                sink.write(_recounted(json_splice.splice(_content(file), header), self._dropped_samples))
 
     def _headers(self) -> list[Record]:
         headers = [formats.header(table) or Record(HEADER_ROW, None, [], []) for table in self._tables]

@@ -1,6 +1,5 @@
 """The curate step: a shard written again, in its own format, with its decisions applied."""
 
-import hashlib
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any, BinaryIO
@@ -70,7 +69,6 @@ def _still_there(setup: Setup, written: dict[str, Any]) -> bool:
 def _write(setup: Setup, scan: ScanResult) -> dict[str, Any]:
     shard, release = scan.scanned.shard, setup.workspace.release
     reviser = PolicyReviser(setup, shard, has_unreadable=scan.unreadable > 0)
-    files: list[dict[str, Any]] = []
     identity.ensure_unchanged(shard)
     with setup.workspace.release_staging() as staging:
 
@@ -84,11 +82,10 @@ def _write(setup: Setup, scan: ScanResult) -> dict[str, Any]:
         identity.ensure_unchanged(shard)
         if not reviser.finished or (setup.sample_rate >= 1 and reviser.rows != scan.scanned.records):
             raise UnreadableShard("its rows are not the ones that were scanned")
-        for url, draft in staging.drafts.items():
-            with draft.open("rb") as content:
-                files.append(
-                    {"path": url[len(release) + 1 :], "sha256": hashlib.file_digest(content, "sha256").hexdigest()}
-                )
+        files: list[dict[str, Any]] = [
+            {"path": url[len(release) + 1 :], "sha256": storage.sha256(str(draft))}
+            for url, draft in staging.drafts.items()
+        ]
     for file in files:
         file["size"], file["stamp"] = storage.stamp(f"{release}/{file['path']}")
     return {

@@ -1,0 +1,57 @@
+"""The shortcuts in searching lose nothing."""
+
+import random
+import string
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from privsieve.detect.text.examples import fill_example
+from privsieve.detect.text.long_words import ends_near_long_words
+from privsieve.detect.text.triggers import Matcher, compile_patterns
+from privsieve.records import Batch
+
+FILLER = "Plain words and слова, nothing more. " * 500
+LONG_WORD = Matcher(compile_patterns([r"<.{7}[A-Za-z0-9]{23}.{7}>", r"[A-Za-z0-9]{23}"]))
+
+
+@given(st.lists(st.tuples(st.integers(0, 40), st.text(string.ascii_letters + string.digits, min_size=23, max_size=40))))
+def test_narrowing_to_long_words_keeps_every_match(plants):
+    planted = "".join(f"{' ' * gap}<       {word}       >" for gap, word in plants)
+    for data in (f"{planted}{FILLER}".encode(), f"{FILLER}{planted}".encode()):
+        assert ends_near_long_words(LONG_WORD, data) == LONG_WORD.ends(data)
+
+
+@pytest.mark.parametrize("shift", range(8))
+def test_every_long_word_rule_fires_in_a_large_text(fast, shift):
+    rules = [rule for rule in fast.rules.values() if rule.long_word]
+    assert len(rules) >= 3
+    for rule in rules:
+        example = fill_example(rule.examples[0], rule, random.Random(shift)).text
+        texts = [f"{FILLER}{' ' * shift}{example}", f"{example} {FILLER}"]
+        assert [finding.rule for finding in fast.find(Batch.of_texts(texts))] == [rule.id] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("tel", 0),
+        ("a tel: 1", 2),
+        ("7tel7", 1),
+        ("homeTel", 4),
+        ("telHome", 0),
+        (r"a\ntel", 3),
+        ("語TEL語", 1),
+        ("éTel", 1),
+    ],
+)
+def test_a_short_word_is_found_at_any_kind_of_boundary(fast, text, start):
+    assert [(word.start, word.end) for word in fast.engine.words.find(text) if word.text == "tel"] == [
+        (start, start + 3)
+    ]
+
+
+@pytest.mark.parametrize("text", ["hotel", "HOTEL", "tell", "TELL", "myHotel", "hôtel", "telé"])
+def test_a_short_word_is_not_found_inside_another(fast, text):
+    assert "tel" not in [word.text for word in fast.engine.words.find(text)]
