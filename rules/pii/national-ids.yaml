@@ -160,7 +160,7 @@ rules:
   - id: fi-hetu
     description: Finland, personal identity code
     pattern: '[0-3]\d[01]\d{3}[-+A-FU-Y]\d{3}[0-9A-Y]'
-    trigger: '\d{6}[-+A-FU-Y]\d{3}[0-9A-Y]'
+    trigger: '\d{6}[-+A-FU-Y]\d{3}[0-9A-Y]\D'
     alone: '\d{6}[-A]\d{3}[A-Y]'
     cues: [fi_hetu]
     check: stdnum.fi.hetu

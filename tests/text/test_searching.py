@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from privsieve.detect.text.examples import fill_example
 from privsieve.detect.text.long_words import ends_near_long_words
 from privsieve.detect.text.triggers import Matcher, compile_patterns
-from privsieve.records import Batch
+from privsieve.records import Batch, Record
+from privsieve.shards.fields import value_field
 
 FILLER = "Plain words and слова, nothing more. " * 500
 LONG_WORD = Matcher(compile_patterns([r"<.{7}[A-Za-z0-9]{23}.{7}>", r"[A-Za-z0-9]{23}"]))
@@ -55,3 +56,12 @@ def test_a_short_word_is_found_at_any_kind_of_boundary(fast, text, start):
 @pytest.mark.parametrize("text", ["hotel", "HOTEL", "tell", "TELL", "myHotel", "hôtel", "telé"])
 def test_a_short_word_is_not_found_inside_another(fast, text):
     assert "tel" not in [word.text for word in fast.engine.words.find(text)]
+
+
+def test_a_repeated_string_is_judged_by_each_records_own_origin(fast):
+    fields = [value_field("note"), value_field("url")]
+    sites = ["moorpost.de", "moorpost.org", "tarn.de", "tarn.org"]
+    records = [Record(row, None, fields, ["0171 28461597", f"https://{site}/"]) for row, site in enumerate(sites)]
+    together = fast.find(Batch(records))
+    assert together == [finding for record in records for finding in fast.find(Batch([record]))]
+    assert [finding.row for finding in together] == [0, 2]

@@ -71,9 +71,13 @@ def records_of(batch: pa.RecordBatch, first_row: int, prefix: str = "") -> list[
 def revise_batch(batch: pa.RecordBatch, first_row: int, reviser: Reviser) -> pa.RecordBatch:
     """The batch as it is released."""
     fates = [reviser.fate(first_row + offset) for offset in range(batch.num_rows)]
-    records = records_of(batch, first_row) if Fate.REVISE in fates else []
-    chosen = [r for r, fate in zip(records, fates, strict=False) if fate is Fate.REVISE and isinstance(r, Record)]
     dropped = {offset for offset, fate in enumerate(fates) if fate is Fate.DROP}
+    offsets = [offset for offset, fate in enumerate(fates) if fate is Fate.REVISE]
+    chosen = (
+        [record for record in records_of(_take(batch, offsets), 0) if isinstance(record, Record)] if offsets else []
+    )
+    for record in chosen:
+        record.row = first_row + offsets[record.row]
     revised = {}
     for record, new in zip(chosen, reviser.revise_many(chosen), strict=True):
         if new is None:

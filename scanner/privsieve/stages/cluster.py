@@ -53,11 +53,12 @@ class DaskRunner(BaseRunner):
         self._begun: dict[int, tuple[Any, Future]] = {}
         """By the task's identity, which holding the task keeps from being reused."""
 
-    def begin(self, function: Callable[[Task], Result], task: Task) -> None:
-        self._begun[id(task)] = task, self._submit(function, task)
+    def begin(self, function: Callable[[Task], Result], task: Task, priority: int = 0) -> None:
+        self._begun[id(task)] = task, self._submit(function, task, priority)
 
-    def _submit(self, function: Callable[[Task], Result], task: Task) -> Future:
-        return self._client.submit(_Call(function, task), key=f"{function.__name__}-{uuid.uuid4().hex}", pure=False)
+    def _submit(self, function: Callable[[Task], Result], task: Task, priority: int = 0) -> Future:
+        key = f"{function.__name__}-{uuid.uuid4().hex}"
+        return self._client.submit(_Call(function, task), key=key, pure=False, priority=priority)
 
     def _execute(
         self, function: Callable[[Task], Result], tasks: Sequence[Task]

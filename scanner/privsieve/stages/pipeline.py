@@ -68,7 +68,7 @@ class Pipeline:
             self.scans.append(replace(scan, scopes=[], scanned=replace(scan.scanned, shard=task.shard)))
             if self._curates_early and len(tasks) - done < _MOST_BEGUN:
                 self._begun[task.shard.name] = early = CurateTask(plan.setup, self.scans[-1])
-                self._runner.begin(curate_shard, early)
+                self._runner.begin(curate_shard, early, priority=-1)
         self.scans.sort(key=lambda scan: scan.scanned.shard.name)
         return reduce.reduce(plan.setup.job, plan.setup.workspace, [scan.scanned for scan in self.scans], self._runner)
 

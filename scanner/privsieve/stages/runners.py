@@ -46,8 +46,8 @@ class BaseRunner(ABC):
     ) -> Iterator[tuple[Task, Result | Failure]]:
         """Every task with its outcome, in any order."""
 
-    def begin(self, function: Callable[[Task], Result], task: Task) -> None:  # noqa: B027
-        """Where there are workers, start a task now that a later `map` will ask for."""
+    def begin(self, function: Callable[[Task], Result], task: Task, priority: int = 0) -> None:  # noqa: B027
+        """Where there are workers, queue a task now that a later `map` will ask for. Others have priority 0."""
 
     def attempt(
         self, label: str, function: Callable[[Task], Result], tasks: Iterable[Task]

@@ -37,6 +37,11 @@ class Surroundings(NamedTuple):
         return self.field.role is not Role.TEXT
 
 
+def origin_of(record: Record) -> tuple[str, str | None]:
+    """The ending of its domain, and its language. A check may use nothing else of the record around a string."""
+    return (record.domain or "").rpartition(".")[2], record.language
+
+
 def label_of(field: Field) -> str:
     """The end of a value's path, as in `contact.phones`. A key's path describes its parent, not the key."""
     return "" if field.role is Role.NAME else field.path[-40:].rstrip(".0123456789")

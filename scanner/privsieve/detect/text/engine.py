@@ -4,10 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import lru_cache
 from itertools import groupby
 
-from privsieve.detect.text.candidates import CONTEXT, Hit, Surroundings, Window, label_of
+from privsieve.detect.text.candidates import CONTEXT, Hit, Surroundings, Window, label_of, origin_of
 from privsieve.detect.text.folding import Placeholders, fold
 from privsieve.detect.text.matching import apply_rule
 from privsieve.detect.text.numbers import RUN, is_everyday_number
@@ -27,6 +28,7 @@ _NUMBER_AFFIX = 16
 _SIGN_CHARACTERS = CONTEXT + 3 * _RUN_REACH
 _SIGN_BYTES = 3 * CONTEXT + _RUN_REACH
 _TOKEN_TAIL = re.compile(r"[\w+/=.~%-]*", re.ASCII)
+_LONGEST_REPEAT = 256
 _LONGEST_FIELD_VALUE = 4096
 
 
@@ -47,15 +49,17 @@ class Engine:
     def scan(self, batch: Batch) -> dict[int, list[Hit]]:
         """By string index, the confirmed values, which may overlap."""
         found: dict[int, list[Hit]] = defaultdict(list)
-        for index, places in self._triggers(batch):
-            text, around = batch.texts[index], self.surroundings(batch, index)
-            for name, spots in places.items():
-                if name == _NUMBERS:
-                    hits = self._numbers(text, around, spots)
-                else:
-                    hits = self._near(text, around, spots, self._book.rules[name])
-                if hits:
-                    found[index] += hits
+        firsts: dict[object, int] = {}
+        for index, ends in self._triggers(batch):
+            # Metadata such as a crawl's file name is full of digits, and the same in many records.
+            if len(text := batch.texts[index]) <= _LONGEST_REPEAT and not self.on_refusal:
+                first = firsts.setdefault((text, batch.fields[index], origin_of(batch.locate(index)[0])), index)
+                if first != index:
+                    if first in found:
+                        found[index] = list(map(copy, found[first]))
+                    continue
+            if (wanted := self._worth_a_look(batch, index, ends)) and (hits := self._at(batch, index, wanted)):
+                found[index] = hits
         for index in batch.indexes(self._has_field_rules):
             if len(text := batch.texts[index]) <= _LONGEST_FIELD_VALUE:
                 window = self.window(text, self.surroundings(batch, index), 0, len(text))
@@ -95,21 +99,15 @@ class Engine:
                 self.on_refusal(window.around.position, hit.rule, hit.start, hit.end, f"on an allow-list: {reason}")
         return kept
 
-    def _triggers(self, batch: Batch) -> Sequence[tuple[int, dict[str, list[int]]]]:
-        """Per string and rule, where triggers ended, in code points."""
-        ends, starts = self._book.trigger_ends(batch.utf8), batch.starts
-        first, by_string = 0, []
+    def _triggers(self, batch: Batch) -> Iterator[tuple[int, list[tuple[int, int]]]]:
+        """Per string, its triggers as (end offset, trigger id)."""
+        ends, starts, first = self._book.trigger_ends(batch.utf8), batch.starts, 0
         while first < len(ends):
             # A trigger may take in the NUL that closes its string.
             index = bisect_right(starts, ends[first][0] - 1 or 1) - 1
             after = bisect_left(ends, (starts[index + 1] + 1,), first)
-            if wanted := self._worth_a_look(batch, index, ends[first:after]):
-                points, places = CodePoints(batch.utf8, batch.texts[index].isascii(), starts[index]), defaultdict(list)
-                for end, name in wanted:
-                    places[name].append(points.at(end))
-                by_string.append((index, places))
+            yield index, ends[first:after]
             first = after
-        return by_string
 
     def _worth_a_look(self, batch: Batch, index: int, ends: list[tuple[int, int]]) -> list[tuple[int, str]]:
         """One string's triggers as (end offset, rule).
@@ -136,6 +134,16 @@ class Engine:
             return self._book.number_signs.occurs_in(nearby[-_SIGN_CHARACTERS:])
         folded = fold(nearby.decode("utf-8", "ignore")[-_SIGN_CHARACTERS:])
         return self._book.number_signs.occurs_in(folded.replace("İ", "I").encode())
+
+    def _at(self, batch: Batch, index: int, wanted: list[tuple[int, str]]) -> list[Hit]:
+        text, around = batch.texts[index], self.surroundings(batch, index)
+        points, spots = CodePoints(batch.utf8, text.isascii(), batch.starts[index]), defaultdict(list)
+        for end, name in wanted:
+            spots[name].append(points.at(end))
+        hits = self._numbers(text, around, spots.pop(_NUMBERS)) if _NUMBERS in spots else []
+        for name, own in spots.items():
+            hits += self._near(text, around, own, self._book.rules[name])
+        return hits
 
     def _near(self, text: str, around: Surroundings, spots: list[int], rule: Rule) -> list[Hit]:
         hits = []
