@@ -161,8 +161,8 @@ def _start_local(job: Job, shards: int) -> Iterator[Client]:
                 n_workers=0 if gpus else workers,
                 threads_per_worker=1,
                 worker_class=Nanny,
-                memory_limit=MEMORY_LIMIT
-                // workers,  # Dask's default is one core's share, however few workers there are
+                # Dask's default is one core's share, however few workers there are.
+                memory_limit=MEMORY_LIMIT // workers,
                 host="127.0.0.1",
                 dashboard_address="127.0.0.1:0",
                 scheduler_kwargs={"dashboard": False},

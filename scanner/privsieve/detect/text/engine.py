@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 from privsieve.detect.text.candidates import CONTEXT, Hit, Surroundings, Window, label_of, origin_of
@@ -50,10 +50,11 @@ class Engine:
         """By string index, the confirmed values, which may overlap."""
         found: dict[int, list[Hit]] = defaultdict(list)
         firsts: dict[object, int] = {}
+        origin_at = cache(lambda position: origin_of(batch.records[position]))  # it reads all of a record's fields
         for index, ends in self._triggers(batch):
             # Metadata such as a crawl's file name is full of digits, and the same in many records.
             if len(text := batch.texts[index]) <= _LONGEST_REPEAT and not self.on_refusal:
-                first = firsts.setdefault((text, batch.fields[index], origin_of(batch.locate(index)[0])), index)
+                first = firsts.setdefault((text, batch.fields[index], origin_at(batch.owner(index))), index)
                 if first != index:
                     if first in found:
                         found[index] = list(map(copy, found[first]))
