@@ -18,38 +18,43 @@ _LABEL_GAP = re.compile(
     r"(?:(?:is|was|ist|es|est|è|é|是|为|は|는|\d|(?-i:[A-Z]{2}))[\W_]*)?",
     re.IGNORECASE,
 )
+_TEXT, _NAME = Role.TEXT, Role.NAME  # an enum's members are slow to look up
+
+Origin = tuple[str, str | None]
+"""The ending of a string's domain, and its language. A check may use nothing else of the record around it."""
 
 
 class Surroundings:
     """What is known of a string beyond its text."""
 
-    __slots__ = ("_batch", "field", "index", "is_opaque", "needed_origin", "regions", "words")
+    __slots__ = ("_batch", "field", "index", "is_opaque", "known_origin", "regions", "words")
 
     def __init__(self, batch: Batch, index: int, words: CueWords, regions: Sequence[str]) -> None:
         """`regions` are the phone regions that the user named."""
         self._batch, self.index, self.words, self.regions = batch, index, words, regions
         self.field = batch.field_of(index)
-        self.is_opaque = self.field.role is not Role.TEXT
+        self.is_opaque = self.field.role is not _TEXT
         """An id, key, path or number, in which digits alone mean nothing."""
-        self.needed_origin = False
+        self.known_origin: Origin | None = None
+        """Set once a check has asked for it."""
 
-    def origin(self) -> tuple[str, str | None]:
-        self.needed_origin = True
-        return _origin_at(self._batch, self._batch.owner(self.index))
+    def origin(self) -> Origin:
+        if self.known_origin is None:
+            self.known_origin = _origin_at(self._batch, self._batch.owner(self.index))
+        return self.known_origin
 
 
-def origins_of(batch: Batch, indexes: list[int]) -> list[tuple[str, str | None]]:
-    """The ending of each string's domain, and its language. A check may use nothing else of the record around it."""
+def origins_of(batch: Batch, indexes: list[int]) -> list[Origin]:
     return [_origin_at(batch, at) for at in (batch.firsts.searchsorted(indexes, "right") - 1).tolist()]
 
 
-def _origin_at(batch: Batch, position: int) -> tuple[str, str | None]:
+def _origin_at(batch: Batch, position: int) -> Origin:
     return (batch.domains[position] or "").rpartition(".")[2], batch.languages[position]
 
 
 def label_of(field: Field) -> str:
     """The end of a value's path, as in `contact.phones`. A key's path describes its parent, not the key."""
-    return "" if field.role is Role.NAME else field.path[-40:].rstrip(".0123456789")
+    return "" if field.role is _NAME else field.path[-40:].rstrip(".0123456789")
 
 
 class Window:
@@ -61,30 +66,29 @@ class Window:
         self.text, self.offset, self.around = text, offset, around
         self.phone_regions: tuple[str, ...] = ()
         """Filled when a number first needs them."""
-        self._words: dict[int, list[Word]] = {}
-
-    def words_before(self, place: int) -> list[Word]:
-        """Context words, nearest first. The field's name counts as a label written just before the string."""
-        if (words := self._words.get(place)) is None:
-            start = place - CONTEXT if place > CONTEXT else 0
-            # A label does not reach past a placeholder: it belonged to the value that was replaced.
-            start = self.text.rfind(BLANK, start, place) + 1 or start
-            text = self.text[start:place]
-            if start + self.offset == 0:
-                text = f"{label_of(self.around.field)} {text}"
-            shift = place - len(text)
-            found = reversed(self.around.words.find(text))
-            words = self._words[place] = [Word(w.start + shift, w.end + shift, w.text, w.lists) for w in found]
-        return words
+        self._words: dict[tuple[int, bool], list[Word]] = {}
 
     def label(self, place: int, lists: Collection[str], within: int = CONTEXT) -> Word | None:
         """The nearest word of these lists that ends at most `within` characters before a place."""
-        for word in self.words_before(place):
+        key = place, self.around.words.in_labels.issuperset(lists)
+        if (words := self._words.get(key)) is None:
+            words = self._words[key] = self._words_before(*key)
+        for word in words:
             if place - word.end > within:
                 break
             if not word.lists.isdisjoint(lists):
                 return word
         return None
+
+    def _words_before(self, place: int, only_labels: bool) -> list[Word]:
+        """Nearest first. The field's name counts as a label written just before the string."""
+        start = place - CONTEXT if place > CONTEXT else 0
+        # A label does not reach past a placeholder: it belonged to the value that was replaced.
+        start = self.text.rfind(BLANK, start, place) + 1 or start
+        text = self.text[start:place]
+        if start + self.offset == 0:
+            text = f"{label_of(self.around.field)} {text}"
+        return self.around.words.find(text, only_labels, place - len(text))[::-1]
 
     def introduces(self, word: Word, place: int) -> bool:
         """Whether a word is the label of what starts at a place, as in `Order no.: 123`."""
@@ -94,9 +98,10 @@ class Window:
     def word_after(self, place: int, lists: Collection[str], within: int) -> Word | None:
         """The first word of these lists that starts at most `within` characters after a place, on its line."""
         words, text = self.around.words, self.text[place : place + within + 24].partition("\n")[0]
-        for word in words.find(text) if words.may_start(text, tuple(lists), within) else ():
-            if word.start <= within and not word.lists.isdisjoint(lists):
-                return word
+        if text and words.may_start(text, tuple(lists), within):
+            for word in words.find(text, words.in_labels.issuperset(lists)):
+                if word.start <= within and not word.lists.isdisjoint(lists):
+                    return word
         return None
 
 

@@ -15,12 +15,14 @@ from privsieve.detect.text.checks import load_check
 from privsieve.detect.text.packs import CUES, DIGITS, Pack, Rule
 from privsieve.detect.text.patterns import compiled
 from privsieve.detect.text.readings.kinds import KINDS
-from privsieve.detect.text.words import Entry, search_pattern, simplify
+from privsieve.detect.text.words import Entry, bears_on, search_pattern, simplify
 from privsieve.resources.folders import shipped
 
 _TERM = re.compile(r"\{\{(\w+)\}\}")
 
 _NAME_CUES = ("person_cue", "asks_name", "asks_birth", "asks_address")
+_LABELS_OF_CHECKS = ("email", "ip", "product_number", "unit", "version")
+"""Checks often ask for these. Any other list works as a label too, but more slowly."""
 
 
 def compile_packs(
@@ -72,6 +74,9 @@ def compile_packs(
     for rule in (rule for rule in rules.values() if rule.trigger == DIGITS):
         for sign in word_patterns(rule.cues) + ([triggers.leading_part(rule.shape)] if rule.shape else []):
             signs[sign].append(rule.id)
+    fast = [rule for rule in rules.values() if rule.profile == "fast"]
+    in_labels = frozenset([*_LABELS_OF_CHECKS, *(name for rule in fast for name in rule.cues + rule.against)])
+    labels = bears_on(table, in_labels)
     return {
         "number_signs": _compile_triggers(signs),
         "signalled": [tuple(ids) for ids in signs.values()],
@@ -82,6 +87,8 @@ def compile_packs(
         "triggered": [tuple(ids) for ids in (*by_trigger.values(), *by_long_word.values())],
         "words": table,
         "word_database": triggers.compile_patterns([search_pattern(entry) for entry in table]),
+        "label_database": triggers.compile_patterns([search_pattern(table[number]) for number in labels], labels),
+        "in_labels": in_labels,
         "allow": list(_allowances(packs, {*more_types, *(rule.type for rule in rules.values())})),
     }
 
@@ -102,7 +109,7 @@ def _with_terms(entry: dict[str, object], terms: dict[str, str], source: str) ->
 def _verify(rule: Rule, lists: dict[str, list[str]]) -> None:
     for pattern in filter(None, (rule.pattern, rule.alone, rule.fields)):
         _verify_pattern(pattern)
-    if compiled(rule.pattern).fullmatch(b""):
+    if compiled(rule.pattern).matches_whole(b""):
         raise UsageError("the pattern matches the empty string")
     if (rule.trigger == CUES or rule.alone) and not rule.cues:
         raise UsageError("'trigger: cues' and 'alone' need 'cues'")
@@ -125,7 +132,7 @@ def _verify_pattern(pattern: str) -> None:
 
 def _compile_triggers(by_trigger: dict[str, list[str]], first_id: int = 0) -> bytes:
     try:
-        return triggers.compile_patterns(list(by_trigger), first_id)
+        return triggers.compile_patterns(list(by_trigger), range(first_id, first_id + len(by_trigger)))
     except hyperscan.error:
         # Hyperscan does not say which pattern it refused. Users' rules come last, so start there.
         for trigger, ids in reversed(by_trigger.items()):

@@ -13,9 +13,9 @@ from privsieve.detect.text.candidates import CONTEXT, RuleHit, Surroundings, Win
 from privsieve.detect.text.exemptions import Exempt
 from privsieve.detect.text.folding import Placeholders, fold
 from privsieve.detect.text.matching import apply_rule
-from privsieve.detect.text.numbers import RUN, RUN_REACH, is_everyday_number
-from privsieve.detect.text.packs import DIGITS, Rule
-from privsieve.detect.text.patterns import CodePoints, encode, matches_whole
+from privsieve.detect.text.numbers import EVERYDAY, RUN, RUN_REACH
+from privsieve.detect.text.packs import Rule
+from privsieve.detect.text.patterns import CodePoints, matches_whole
 from privsieve.detect.text.readings.kinds import KINDS, readings_of
 from privsieve.detect.text.readings.reading import Readings, batch_of
 from privsieve.detect.text.rulebook import RuleBook
@@ -37,9 +37,8 @@ class Engine:
         self._book, self._regions, self.placeholders, self.words = book, regions, marks, book.words
         active = {rule.id for rule in rules}
         self._triage = Triage(book, active | set(KINDS))
-        numeric = [rule for rule in rules if rule.trigger == DIGITS]
-        self._signalled = [[book.rules[name] for name in names if name in active] for names in book.signalled]
-        self._run_readers = [rule for rule in numeric if rule.reads_runs]
+        self._signalled = [{name: book.rules[name] for name in names if name in active} for names in book.signalled]
+        self._run_readers = {rule.id: rule for rule in rules if rule.reads_runs}
         by_field = [(rule.fields, rule) for rule in rules if rule.fields]
         self._field_rules = lru_cache(4096)(lambda name: [r for names, r in by_field if matches_whole(names, name)])
         self.on_refusal: OnRefusal | None = None
@@ -94,9 +93,9 @@ class Engine:
         first = self.surroundings(batch, indexes[0])
         hits = self._at(text, first, by_rule)
         found = {first.index: hits} if hits else {}
-        if len(indexes) == 1 or not (hits or first.needed_origin):
+        if len(indexes) == 1 or not (hits or first.known_origin):
             return found
-        origins = origins_of(batch, indexes) if first.needed_origin else [None] * len(indexes)
+        origins = origins_of(batch, indexes) if first.known_origin else [None] * len(indexes)
         by_origin = {origins[0]: hits}
         for index, origin in zip(indexes[1:], origins[1:], strict=True):
             if origin not in by_origin:
@@ -159,29 +158,29 @@ class Engine:
             self._confirmed(self._book.rules[name], window, start, end) if name else self._numbers(window, start, end)
         )
         if not hits and len(self.exempt) == exempt:
-            self._empty[key] = around.origin() if around.needed_origin else None
+            self._empty[key] = around.known_origin
         return hits
 
     def _numbers(self, window: Window, start: int, end: int) -> list[RuleHit]:
-        hits = []
-        for run in RUN.finditer(window.text, start):
-            first, last = run.span()
-            if first >= end:
-                break
-            if is_everyday_number(run[0]):
+        hits, text = [], window.text
+        while (run := RUN.search(text, start)) and run.start() < end:
+            first, start = run.span()
+            if EVERYDAY.fullmatch(run[0]):
                 continue
-            left, right = max(first - _NUMBER_AFFIX, 0), last + _NUMBER_AFFIX
-            for rule in self._numeric_rules(window, first, last):
-                hits += self._confirmed(rule, window, *((first, last) if rule.reads_runs else (left, right)))
+            for rule in self._numeric_rules(window, first, start):
+                affix = 0 if rule.reads_runs else _NUMBER_AFFIX
+                hits += self._confirmed(rule, window, first - affix if first > affix else 0, start + affix)
         return hits
 
     def _numeric_rules(self, window: Window, start: int, end: int) -> Iterable[Rule]:
         """The rules whose shape is here, and those that a word nearby calls for."""
-        nearby = window.text[max(start - CONTEXT, 0) : end + RUN_REACH].replace("İ", "I")
+        nearby = window.text[start - CONTEXT if start > CONTEXT else 0 : end + RUN_REACH].replace("İ", "I")
         label = label_of(window.around.field) if start + window.offset <= CONTEXT else ""
-        signs = self._book.number_signs.ends(encode(f" {label} {nearby} "))
-        rules = [rule for _, sign in signs for rule in self._signalled[sign]]
-        return {rule.id: rule for rule in rules + (self._run_readers if self.on_refusal else [])}.values()
+        signs = self._book.number_signs.ids(f" {label} {nearby} ".encode("utf-8", "surrogatepass"))
+        rules = dict(self._run_readers) if self.on_refusal else {}
+        for sign in signs:
+            rules |= self._signalled[sign]
+        return rules.values()
 
     def _confirmed(self, rule: Rule, window: Window, start: int, end: int) -> list[RuleHit]:
         hits = []

@@ -1,14 +1,13 @@
 """One rule applied to one window: pattern, boundaries, context words, check."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from operator import itemgetter
 
 from privsieve.detect.text.candidates import Candidate, CheckResult, Window
 from privsieve.detect.text.checks import load_check
 from privsieve.detect.text.checksums import is_piece_of_base64
 from privsieve.detect.text.packs import DIGITS, Rule
-from privsieve.detect.text.patterns import CodePoints, compiled, encode, matches_whole
+from privsieve.detect.text.patterns import CodePoints, compiled, matches_whole
 
 _ESCAPE = re.compile(r"(?:\\[nrt]|%[0-9A-Fa-f]{2}|\\x[0-9A-Fa-f]{2}|\\u[0-9A-Fa-f]{4})\Z")
 _NUMBER_GOES_BACK = re.compile(r"(?:\d\.|\b[0-9A-Fa-f]{4}-|\d-|0x)\Z")
@@ -19,32 +18,34 @@ _RETRY_UP_TO = 80
 _CUE_AFTER_WITHIN = 12
 
 
-def apply_rule(rule: Rule, window: Window, start: int, end: int) -> Iterator[tuple[Candidate, CheckResult]]:
+def apply_rule(rule: Rule, window: Window, start: int, end: int) -> list[tuple[Candidate, CheckResult]]:
     """Judge each match between two places in the window."""
     pattern, text = compiled(rule.pattern), window.text[start:end]
-    data = encode(text)
+    data = text.encode("utf-8", "surrogatepass")
+    if not (spans := pattern.search(data)):
+        return []
     points = None if text.isascii() else CodePoints(data, False)
-    place = 0
-    while place < len(data) and (match := pattern.search(data, place)):
-        first, last = match.span((match.lastindex or 0) if _has_groups(rule.pattern) else 0)
+    judged, place = [], 0
+    while spans:
+        opening, closing = first, last = spans[0]
+        # Of the groups, the value is the outermost one that ends last.
+        if len(spans) > 1 and (group := max(spans[1:], key=itemgetter(1)))[1] >= 0:
+            first, last = group
         left, right = (points.at(first), points.at(last)) if points else (first, last)
         candidate = Candidate(rule, window, start + left, start + right)
         verdict = judge(candidate) if last > first else "the value is empty"
-        yield candidate, verdict
+        judged.append((candidate, verdict))
         if not isinstance(verdict, str):
-            place = max(last, place + 1)
+            place = last if last > place else place + 1
         elif rule.reads_runs:
-            place = max(match.end(), place + 1)
-        elif (rule.boundary == "none" and rule.trigger != DIGITS) or match.end() - match.start() > _RETRY_UP_TO:
+            place = closing if closing > place else place + 1
+        elif (rule.boundary == "none" and rule.trigger != DIGITS) or closing - opening > _RETRY_UP_TO:
             # A refused match may hide a good one that starts in its last word, as in "me @ ada.l@x.org".
-            place = data.rfind(b" ", match.start(), match.end()) + 1 or max(match.end(), place + 1)
+            place = data.rfind(b" ", opening, closing) + 1 or max(closing, place + 1)
         else:
-            place = _WORD.match(data, match.start()).end()  # type: ignore[union-attr]
-
-
-@cache
-def _has_groups(pattern: str) -> bool:
-    return bool(compiled(pattern).groups)
+            place = _WORD.match(data, opening).end()  # type: ignore[union-attr]
+        spans = pattern.search(data, place) if place < len(data) else None
+    return judged
 
 
 def judge(candidate: Candidate) -> CheckResult:

@@ -4,7 +4,9 @@ import re
 
 RUN_REACH = 40
 """How far from a trigger for digits its run is looked for."""
-RUN = re.compile(r"[(+\d](?:(?<=\d)|[(+ \u200b]{0,2}\d)(?:(?:[ \t\n./()\u200b-]\u200b{0,7}+){0,3}\d){6,}", re.ASCII)
+RUN = re.compile(
+    r"[(+0-9](?:(?<=[0-9])|[(+ \u200b]{0,2}[0-9])(?:[0-9]|(?:[ \t\n./()\u200b-]\u200b{0,7}+){1,3}+[0-9]){6,}+"
+)
 
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _DAY = r"(?:[0-2]?\d|3[01])"

@@ -1,22 +1,37 @@
 """RE2 patterns, which take linear time whatever a pack says. Each is compiled when first needed."""
 
 from functools import cache
-from typing import Any
 
 import re2
 
 _OPTIONS = re2.Options()
 _OPTIONS.log_errors = False
+_ANYWHERE, _WHOLE = re2._Anchor.UNANCHORED, re2._Anchor.ANCHOR_BOTH
 
 
-@cache
-def compiled(pattern: str) -> Any:
-    """For UTF-8 bytes."""
-    return re2.compile(pattern.encode(), _OPTIONS)
+class Pattern:
+    """For UTF-8 bytes. It calls RE2's binding itself, since the library's wrapper takes longer than most searches."""
+
+    __slots__ = ("_match",)
+
+    def __init__(self, pattern: str) -> None:
+        """Raises re2.error."""
+        self._match = re2.compile(pattern.encode(), _OPTIONS)._regexp.Match
+
+    def search(self, data: bytes, start: int = 0) -> list[tuple[int, int]] | None:
+        """The span of the first match, and then those of its groups. One that took no part has (-1, -1)."""
+        spans: list[tuple[int, int]] = self._match(_ANYWHERE, data, start, len(data))
+        return spans if spans[0][0] >= 0 else None
+
+    def matches_whole(self, data: bytes) -> bool:
+        return bool(self._match(_WHOLE, data, 0, len(data))[0][0] >= 0)
+
+
+compiled = cache(Pattern)
 
 
 def matches_whole(pattern: str, text: str) -> bool:
-    return bool(compiled(pattern).fullmatch(encode(text)))
+    return compiled(pattern).matches_whole(text.encode("utf-8", "surrogatepass"))
 
 
 def encode(text: str) -> bytes:

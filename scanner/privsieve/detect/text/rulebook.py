@@ -42,7 +42,12 @@ class RuleBook:
         self.signalled: list[tuple[str, ...]] = content["signalled"]
         """By sign id, the ids of its rules."""
         self.name_cues = PatternSet(content["name_cues"])
-        self.words = CueWords(PatternSet(content["word_database"]), content["words"])
+        self.words = CueWords(
+            content["words"],
+            PatternSet(content["word_database"]),
+            PatternSet(content["label_database"]),
+            content["in_labels"],
+        )
         self.allowed = AllowList(content["allow"])
         self.samples = AllowList([entry for entry in content["allow"] if entry["is_built_in"]])
 

@@ -52,12 +52,11 @@ def word_pattern(word: str, open_left: bool, open_right: bool) -> str:
     return f"(?i){body}{'(?-i:[^a-z])' if 'a' <= word[-1] <= 'z' and not open_right else ''}"
 
 
-def compile_patterns(patterns: Sequence[str], first_id: int = 0) -> bytes:
-    """A serialised database whose patterns are numbered in order. Raises hyperscan.error."""
+def compile_patterns(patterns: Sequence[str], ids: Sequence[int] | None = None) -> bytes:
+    """A serialised database whose patterns have these ids, or are numbered in order. Raises hyperscan.error."""
     expressions, flags = zip(*map(_for_hyperscan, patterns), strict=True)
-    ids = range(first_id, first_id + len(patterns))
     database = hyperscan.Database()
-    database.compile(list(expressions), ids=list(ids), flags=list(flags))
+    database.compile(list(expressions), ids=list(ids or range(len(patterns))), flags=list(flags))
     return bytes(hyperscan.dumpb(database))
 
 
@@ -101,6 +100,12 @@ class PatternSet:
         found.sort()
         return found
 
+    def ids(self, data: bytes) -> dict[int, None]:
+        """Of the patterns that match."""
+        found: dict[int, None] = {}
+        self._database.scan(data, _collect_id, 0, found)
+        return found
+
     def packed_ends(self, data: bytes) -> list[int]:
         """The same in no order, each as one number: quicker where there are thousands."""
         found: list[int] = []
@@ -110,6 +115,10 @@ class PatternSet:
 
 def _collect_packed(number: int, start: int, end: int, flags: int, found: Any) -> None:
     found.append(end << ID_BITS | number)
+
+
+def _collect_id(number: int, start: int, end: int, flags: int, found: Any) -> None:
+    found[number] = None
 
 
 def _collect(number: int, start: int, end: int, flags: int, found: Any) -> None:

@@ -1,23 +1,23 @@
 """Context words in any language: which lists have a word in a short stretch of text, and where."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
-from operator import add
-from typing import NamedTuple
 
-from privsieve.detect.text.patterns import CodePoints, encode
+from privsieve.detect.text.patterns import CodePoints
 from privsieve.detect.text.triggers import PatternSet, literal_pattern
 
 Entry = tuple[str, bool, bool, frozenset[str]]
 """A word, whether it may run on to the left and to the right, and the lists that hold it."""
 
 _LONGEST_BOUNDED = 4
-_HIDDEN_START = re.compile(r"[A-Z\u0130\u212a](?<=[a-z].)|\\[nt]")
+_HIDDEN_START = re.compile(r"[A-Z\u0130\u212a\\](?:(?<=[a-z][^\\])|(?<=\\)[nt])")
 """Where a word can start right after an ASCII letter: at a camel hump, or after an escaped line break or tab."""
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)
+class Word:
     start: int
     end: int
     text: str
@@ -42,28 +42,45 @@ def _is_bound_right(entry: Entry) -> bool:
     return len(word) <= _LONGEST_BOUNDED and "a" <= word[-1] <= "z" and not open_right
 
 
+def bears_on(table: Sequence[Entry], lists: Collection[str]) -> list[int]:
+    """The entries of these lists, and the longer ones that may take those in."""
+    own = [word for word, _, _, holders in table if not holders.isdisjoint(lists)]
+    return [number for number, entry in enumerate(table) if any(word in entry[0] for word in own)]
+
+
 class CueWords:
-    def __init__(self, matcher: PatternSet, table: Sequence[Entry]) -> None:
-        self._matcher, self._table = matcher, table
+    def __init__(
+        self, table: Sequence[Entry], matcher: PatternSet, labels: PatternSet, in_labels: frozenset[str]
+    ) -> None:
+        """`labels` finds only what bears on the lists `in_labels`, and so passes over most words of a sentence."""
+        self._table, self._matcher, self._labels, self.in_labels = table, matcher, labels, in_labels
         self._overshoot = list(map(_is_bound_right, table))
-        self._openings = cache(lambda lists: {word[:2] for word, _, _, own in table if not own.isdisjoint(lists)})
+        self._opening = cache(self._opening_of)
+
+    def _opening_of(self, lists: tuple[str, ...]) -> frozenset[str]:
+        return frozenset(word[:2] for word, _, _, own in self._table if not own.isdisjoint(lists))
 
     def may_start(self, text: str, lists: tuple[str, ...], within: int) -> bool:
         """Whether a word of these lists could start in the first few characters. It takes far less than `find`."""
-        openings, start = self._openings(lists), simplify(text[: within + 2])
-        return not openings.isdisjoint(start[: within + 1]) or not openings.isdisjoint(map(add, start, start[1:]))
+        openings, start = self._opening(lists), simplify(text[: within + 2])
+        for place in range(within + 1):  # noqa: SIM110
+            if start[place : place + 2] in openings or start[place : place + 1] in openings:
+                return True
+        return False
 
-    def find(self, text: str) -> list[Word]:
+    def find(self, text: str, only_labels: bool = False, shift: int = 0) -> list[Word]:
         """Whole words and stems in order of their ends. A longer phrase takes in the words inside it."""
-        data = encode(f"{simplify(text)}\0")
-        matches = self._matcher.ends(data.upper() if _HIDDEN_START.search(text) else data)
-        if not matches:
+        data = f"{simplify(text)}\0".encode("utf-8", "surrogatepass")
+        matcher = self._labels if only_labels else self._matcher
+        if not (matches := matcher.ends(data.upper() if _HIDDEN_START.search(text) else data)):
             return []
-        points = None if text.isascii() else CodePoints(data, False)
+        points, overshoot = None if text.isascii() else CodePoints(data, False), self._overshoot
+        if len(matches) > 1:
+            matches.sort(key=lambda match: (match[0] - overshoot[match[1]], match[1]))
         found: list[Word] = []
-        for byte, number in sorted([(byte - self._overshoot[number], number) for byte, number in matches]):
+        for byte, number in matches:
             word, open_left, open_right, lists = self._table[number]
-            end = points.at(byte) if points else byte
+            end = points.at(byte - overshoot[number]) if points else byte - overshoot[number]
             start = end - len(word)
             if (not open_right and _joined(text, end)) or (not open_left and _joined(text, start)):
                 continue
@@ -71,12 +88,12 @@ class CueWords:
                 continue  # such as the "cc" or "c:" in hexadecimal
             while open_right and _joined(text, end):
                 end += 1
-            if found and found[-1].start <= start and found[-1].end >= end:
-                found[-1] = _absorbed(found[-1], lists)
+            longer = Word(start + shift, end + shift, word, lists)
+            if found and found[-1].start <= longer.start and found[-1].end >= longer.end:
+                _absorb(found[-1], lists)
                 continue
-            longer = Word(start, end, word, lists)
-            while found and found[-1].start >= start and found[-1].end <= end:
-                longer = _absorbed(longer, found.pop().lists)
+            while found and found[-1].start >= longer.start and found[-1].end <= longer.end:
+                _absorb(longer, found.pop().lists)
             found.append(longer)
         return found
 
@@ -89,9 +106,10 @@ class CueWords:
         return {word: lists for word, open_left, open_right, lists in self._table if not (open_left or open_right)}
 
 
-def _absorbed(phrase: Word, lists: frozenset[str]) -> Word:
+def _absorb(phrase: Word, lists: frozenset[str]) -> None:
     """A phrase in the list `not_a_cue` cancels what it holds, as "iPhone" does "phone"."""
-    return phrase if "not_a_cue" in phrase.lists else Word(phrase.start, phrase.end, phrase.text, phrase.lists | lists)
+    if "not_a_cue" not in phrase.lists:
+        phrase.lists |= lists
 
 
 def _joined(text: str, place: int) -> bool:

@@ -171,7 +171,7 @@ def is_announced(date: Candidate) -> bool:
     lists = {name for word in nearby for name in word.lists}
     year = int((canonical_date(date) or "0").partition("-")[0])
     has_parents = "kin" in lists or _TO_PARENTS.match(date.after(_NOTICE)) is not None
-    is_a_case = any("private_role" in word.lists for word in date.window.words_before(date.start))
+    is_a_case = date.window.label(date.start, ["private_role"]) is not None
     return is_a_case or "birth_notice" in lists or (has_parents and year >= _A_CHILDS_YEAR)
 
 

@@ -83,8 +83,8 @@ def _name(window: Window, start: int, function_words: FunctionWords) -> list[Rul
 
 def _date(window: Window, start: int, pattern: str) -> list[RuleHit]:
     line = window.text[start : start + _ANSWER].partition("\n")[0]
-    if found := compiled(pattern).search(line.encode(errors="replace")):
-        written = found[0].decode()
+    if spans := compiled(pattern).search(data := line.encode(errors="replace")):
+        written = data[slice(*spans[0])].decode()
         first = window.text.find(written, start)
         date = Candidate(BIRTH_ANSWER_RULE, window, first, first + len(written))
         if first >= 0 and (value := canonical_date(date)):
