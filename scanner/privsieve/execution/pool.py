@@ -70,26 +70,34 @@ class PoolRunner(Runner):
     def _execute(
         self, function: Callable[[Task], Result], tasks: Sequence[Task]
     ) -> Iterator[tuple[Task, Result | Failure]]:
-        waiting, idle = deque((task, 1) for task in tasks), list(reversed(range(len(self._environments))))
-        running: dict[Future[Result | Failure], tuple[int, Task, int]] = {}
+        waiting = deque((task, 1) for task in tasks)
+        lines: list[deque[tuple[Future[Result | Failure], Task, int]]] = [deque() for _ in self._environments]
         finished: list[tuple[Task, Result | Failure]] = []
         while True:
-            while waiting and idle:
-                worker, (task, attempt) = idle.pop(), waiting.popleft()
-                running[self._submit(worker, function, task)] = worker, task, attempt
+            # A second task in line spares a worker the wait for this process. The last ones go to whoever is free.
+            for length, spared in ((0, 0), (1, 2 * len(lines))):
+                for worker, line in enumerate(lines):
+                    if len(line) == length and len(waiting) > spared:
+                        task, attempt = waiting.popleft()
+                        line.append((self._submit(worker, function, task), task, attempt))
             yield from finished
-            if not running:
+            if not any(lines):
                 return
             finished = []
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                worker, task, attempt = running.pop(future)
-                idle.append(worker)
-                if not isinstance(future.exception(), BrokenExecutor):
-                    finished.append((task, future.result()))
-                elif attempt < _TRIES:
-                    waiting.append((task, attempt + 1))
-                else:
-                    finished.append((task, KILLED))
+            wait([line[0][0] for line in lines if line], return_when=FIRST_COMPLETED)
+            for line in lines:
+                while line and line[0][0].done():
+                    future, task, attempt = line.popleft()
+                    if not isinstance(future.exception(), BrokenExecutor):
+                        finished.append((task, future.result()))
+                        continue
+                    if attempt < _TRIES:
+                        waiting.append((task, attempt + 1))
+                    else:
+                        finished.append((task, KILLED))
+                    # What stood behind it never began, unless it went to the worker's successor.
+                    if line and isinstance(line[0][0].exception(), BrokenExecutor):
+                        waiting.appendleft(line.popleft()[1:])
 
     def _submit(self, worker: int, function: Callable[[Task], Result], task: Task) -> Future[Result | Failure]:
         while True:
