@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from privsieve.audit import tables
 from privsieve.audit.workspace import Workspace
@@ -17,6 +16,7 @@ from privsieve.core.findings import Finding, record_tier
 from privsieve.core.records import HEADER_ROW, Broken, Record, Role
 from privsieve.detect import safe_names
 from privsieve.detect.registry import Detectors
+from privsieve.detect.text.stretches import lengths_of
 from privsieve.formats.digests import are_random_uuids
 
 _FAULTS_TO_SHOW = 10
@@ -122,9 +122,7 @@ class Ledger:
 
 def _characters(batch: Batch) -> Positions:
     """By record, the code points of its strings."""
-    buffers = [None, pa.py_buffer(batch.starts), pa.py_buffer(batch.utf8)]
-    with_nul = pc.utf8_length(pa.Array.from_buffers(pa.large_string(), len(batch.value_fields), buffers)).to_numpy()
-    return np.diff(np.append(0, (with_nul - 1)[batch.values].cumsum())[batch.firsts])
+    return np.diff(np.append(0, lengths_of(batch)[batch.values].cumsum())[batch.firsts])
 
 
 def _apart_from(

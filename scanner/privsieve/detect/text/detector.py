@@ -48,7 +48,10 @@ class RuleDetector:
 
     def hits(self, batch: Batch) -> dict[int, list[RuleHit]]:
         """By string index, disjoint and in order. Unlike spans, they say why."""
-        hits = {index: disjoint(found, batch[index]) for index, found in self.engine.scan(batch).items()}
+        hits = {
+            index: disjoint(found, batch[index]) if len(found) > 1 else found
+            for index, found in self.engine.scan(batch).items()
+        }
         hits = self._people.complete(batch, hits) if self._people else hits
         exemptions.note(batch, self.engine.exempt, hits, self.book.samples)
         return hits

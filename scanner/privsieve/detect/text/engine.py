@@ -1,6 +1,5 @@
 """Each rule, on the windows of text where triage says that it is worth trying."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
@@ -9,24 +8,23 @@ from itertools import groupby
 
 from privsieve.core.batch import Batch
 from privsieve.core.records import Field, Role
-from privsieve.detect.text.candidates import CONTEXT, RuleHit, Surroundings, Window, label_of, origins_of
+from privsieve.detect.text.candidates import CONTEXT, Origin, RuleHit, Surroundings, Window, label_of, origins_of
 from privsieve.detect.text.exemptions import Exempt
 from privsieve.detect.text.folding import Placeholders, fold
 from privsieve.detect.text.matching import apply_rule
 from privsieve.detect.text.numbers import EVERYDAY, RUN, RUN_REACH
 from privsieve.detect.text.packs import Rule
 from privsieve.detect.text.patterns import CodePoints, matches_whole
-from privsieve.detect.text.readings.kinds import KINDS, readings_of
+from privsieve.detect.text.readings.kinds import readings_of
 from privsieve.detect.text.readings.reading import Readings, batch_of
 from privsieve.detect.text.rulebook import RuleBook
-from privsieve.detect.text.triage import NUMBERS, Spots, Triage
+from privsieve.detect.text.triage import Stretch, Triage
 
 OnRefusal = Callable[[int, Rule, int, int, str], None]
 """Told of each match that is no finding: its string's index, its rule, start, end and the reason."""
 
 _NUMBER_AFFIX = 16
 """How far the letters of an IBAN or a national id can lie from its digits."""
-_TOKEN_TAIL = re.compile(r"[\w+/=.~%-]*", re.ASCII)
 _LONGEST_FIELD_VALUE = 4096
 _MOST_LAYERS = 4
 """HTML with entities, in JSON, in Base64 has four."""
@@ -35,17 +33,17 @@ _MOST_LAYERS = 4
 class Engine:
     def __init__(self, book: RuleBook, rules: Sequence[Rule], regions: Sequence[str], marks: Placeholders) -> None:
         self._book, self._regions, self.placeholders, self.words = book, regions, marks, book.words
-        active = {rule.id for rule in rules}
-        self._triage = Triage(book, active | set(KINDS))
-        self._signalled = [{name: book.rules[name] for name in names if name in active} for names in book.signalled]
+        active = {rule.id: rule for rule in rules}
+        self._triage = Triage(book, active)
+        self._signalled = [{name: active[name] for name in names if name in active} for names in book.signalled]
         self._run_readers = {rule.id: rule for rule in rules if rule.reads_runs}
         by_field = [(rule.fields, rule) for rule in rules if rule.fields]
         self._field_rules = lru_cache(4096)(lambda name: [r for names, r in by_field if matches_whole(names, name)])
         self.on_refusal: OnRefusal | None = None
         self.exempt: list[Exempt] = []
         """What allow-lists have let through since the last scan began."""
-        self._empty: dict[object, object] = {}
-        """The windows of this scan that held nothing, each with its origin if a check asked for that."""
+        self._empty: dict[object, tuple[Field, Origin | None]] = {}
+        """The windows of this scan that held nothing, each with its field, and its origin if a check asked for that."""
         self._empty_before = self._empty
 
     def scan(self, batch: Batch) -> dict[int, list[RuleHit]]:
@@ -57,15 +55,13 @@ class Engine:
         """`seen` has the text to read, and `batch` all that is known around it."""
         found: dict[int, list[RuleHit]] = defaultdict(list)
         second: dict[int, Readings] = {}
-        survivors = self._triage.survivors(seen, every_number=self.on_refusal is not None)
-        holders = batch.holders(list(survivors)) if survivors else {}
+        stretches, hiding = self._triage.survivors(seen, every_number=self.on_refusal is not None)
+        holders = batch.holders([*stretches, *hiding]) if stretches or hiding else {}
         for value, indexes in holders.items():
-            text, spots = _decoded(seen, value, survivors[value])
-            hiding = {name: spots.pop(name) for name in KINDS if name in spots}
-            if hiding and layers and (readings := readings_of(text, hiding, self.words)):
+            if layers and value in hiding and (readings := readings_of(seen.text_of(value), hiding[value], self.words)):
                 second[value] = readings
-            if spots:
-                found.update(self._in_value(batch, text, spots, indexes))
+            if value in stretches:
+                self._in_value(batch, seen.utf8, stretches[value], indexes, found)
         self._in_fields(batch, seen, found)
         if second:
             # The text as it stands was read too: a value may lie in an attribute, or a mark be all that sets it apart.
@@ -87,22 +83,21 @@ class Engine:
                         found[index] += hits
 
     def _in_value(
-        self, batch: Batch, text: str, by_rule: dict[str, list[int]], indexes: list[int]
-    ) -> dict[int, list[RuleHit]]:
+        self, batch: Batch, utf8: bytes, stretches: list[Stretch], indexes: list[int], found: dict[int, list[RuleHit]]
+    ) -> None:
         """Equal strings are judged once or, if a check asks where they are from, once for each origin."""
         first = self.surroundings(batch, indexes[0])
-        hits = self._at(text, first, by_rule)
-        found = {first.index: hits} if hits else {}
+        if hits := self._in_stretches(utf8, stretches, first):
+            found[first.index] = hits
         if len(indexes) == 1 or not (hits or first.known_origin):
-            return found
+            return
         origins = origins_of(batch, indexes) if first.known_origin else [None] * len(indexes)
         by_origin = {origins[0]: hits}
         for index, origin in zip(indexes[1:], origins[1:], strict=True):
             if origin not in by_origin:
-                by_origin[origin] = self._at(text, self.surroundings(batch, index), by_rule)
+                by_origin[origin] = self._in_stretches(utf8, stretches, self.surroundings(batch, index))
             if by_origin[origin]:
                 found[index] = list(map(copy, by_origin[origin]))
-        return found
 
     def _has_field_rules(self, field: Field) -> bool:
         return field.role is not Role.NAME and bool(self._field_rules(field.name))
@@ -139,26 +134,25 @@ class Engine:
                 self.on_refusal(window.around.index, hit.rule, hit.start, hit.end, f"on an allow-list: {reason}")
         return kept
 
-    def _at(self, text: str, around: Surroundings, spots: dict[str, list[int]]) -> list[RuleHit]:
+    def _in_stretches(self, utf8: bytes, stretches: list[Stretch], around: Surroundings) -> list[RuleHit]:
         hits = []
-        for name in sorted(spots, key=NUMBERS.__ne__):
-            for start, end in _stretches(text, spots[name], self._book.rules[name].reach if name else RUN_REACH):
-                window = self.window(text, around, start, end)
-                hits += self._in_window(name, window, start - window.offset, end - window.offset)
-        return hits
-
-    def _in_window(self, name: str, window: Window, start: int, end: int) -> list[RuleHit]:
-        """A rescan follows its scan, and meets again every window that held nothing."""
-        around, exempt = window.around, len(self.exempt)
-        key = (name, window.text, start, end, min(window.offset, CONTEXT + 1), around.field)
-        origin = self._empty_before.get(key, False)
-        if origin is not False and not self.on_refusal and (origin is None or origin == around.origin()):
-            return []
-        hits = (
-            self._confirmed(self._book.rules[name], window, start, end) if name else self._numbers(window, start, end)
-        )
-        if not hits and len(self.exempt) == exempt:
-            self._empty[key] = around.known_origin
+        for rule, first, last, offset, start, end in stretches:
+            # A rescan follows its scan, and meets again every window that held nothing.
+            key = (rule and rule.id, written := utf8[first:last], start, end, offset if offset <= CONTEXT else -1)
+            known = self._empty_before.get(key)
+            if (
+                known
+                and known[0] == around.field
+                and not self.on_refusal
+                and (not known[1] or known[1] == around.origin())
+            ):
+                continue
+            window = Window(self.placeholders.blank(fold(written.decode("utf-8", "surrogatepass"))), offset, around)
+            exempt = len(self.exempt)
+            if own := self._confirmed(rule, window, start, end) if rule else self._numbers(window, start, end):
+                hits += own
+            elif len(self.exempt) == exempt:
+                self._empty[key] = around.field, around.known_origin
         return hits
 
     def _numbers(self, window: Window, start: int, end: int) -> list[RuleHit]:
@@ -191,31 +185,3 @@ class Engine:
                 first, last = candidate.start + window.offset, candidate.end + window.offset
                 self.on_refusal(window.around.index, rule, first, last, verdict)
         return hits
-
-
-def _decoded(batch: Batch, value: int, spots: Spots) -> tuple[str, dict[str, list[int]]]:
-    """A string and, by rule, its spots as code points. Decoding it from spot to spot gives both in one reading."""
-    utf8, done, stop = batch.utf8, batch.starts.item(value), batch.starts.item(value + 1) - 1
-    pieces, length, by_rule = [], 0, defaultdict(list)
-    for end, name in spots:
-        if end > done:
-            end = min(end, stop)
-            while utf8[end] & 0xC0 == 0x80:
-                end += 1
-            pieces.append(piece := utf8[done:end].decode("utf-8", "surrogatepass"))
-            done, length = end, length + len(piece)
-        by_rule[name].append(length)
-    pieces.append(utf8[done:stop].decode("utf-8", "surrogatepass"))
-    return "".join(pieces), by_rule
-
-
-def _stretches(text: str, spots: Sequence[int], reach: int) -> Iterator[tuple[int, int]]:
-    """The text within reach of the spots, merged so that no part is read twice, and never cut inside a token."""
-    start, end = max(spots[0] - reach, 0), 0
-    for spot in spots:
-        if end and spot - reach > end:
-            yield start, end
-            start = spot - reach
-        if spot + reach > end:
-            end = _TOKEN_TAIL.match(text, spot + reach).end()  # type: ignore[union-attr]
-    yield start, end

@@ -8,9 +8,11 @@ BLANK = "\x1a"
 INVISIBLE = "\u200b"
 """Stands for each character of no width."""
 _PADDED_SPACE = " " + 5 * INVISIBLE
+HYPHENS_AFTER_A_DIGIT = "\u30fc\xb7"
+"""The Japanese long vowel mark and the middle dot."""
 
 _ZEROS = (0x660, 0x6F0, *range(0x966, 0xD67, 0x80), 0xE50, 0xED0, 0x1040, 0x17E0)
-_FOLDED = {
+FOLDED = {
     **{chr(zero + digit): str(digit) for zero in _ZEROS for digit in range(10)},
     **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
     **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe63", "-"),
@@ -18,10 +20,9 @@ _FOLDED = {
     **dict.fromkeys("\x85\u2028\u2029", "\n"),
     **dict.fromkeys("\xad\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2069\ufeff", INVISIBLE),
     "\ufe6b": "@",
-    **dict.fromkeys("\u30fc\xb7", "-"),
+    **dict.fromkeys(HYPHENS_AFTER_A_DIGIT, "-"),
 }
-_FOLDABLE = re.compile(rf"[{''.join(_FOLDED)}](?<![^\d][\u30fc\xb7])")
-"""The Japanese long vowel mark and the middle dot are hyphens only after a digit."""
+_FOLDABLE = re.compile(rf"[{''.join(FOLDED)}](?<![^\d][{HYPHENS_AFTER_A_DIGIT}])")
 
 _OTHER_PLACEHOLDERS = ("KEY", "EMAIL", "NAME", "FACE", "GPS_LOCATION")
 
@@ -30,7 +31,7 @@ def fold(text: str) -> str:
     """Digits, dashes, spaces and full-width letters as their ASCII forms."""
     if "&" in text:
         text = text.replace("&nbsp;", _PADDED_SPACE).replace("&#160;", _PADDED_SPACE)
-    return text if text.isascii() else _FOLDABLE.sub(lambda found: _FOLDED[found[0]], text)
+    return text if text.isascii() else _FOLDABLE.sub(lambda found: FOLDED[found[0]], text)
 
 
 class Placeholders:

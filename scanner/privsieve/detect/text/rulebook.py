@@ -3,9 +3,9 @@
 import hashlib
 import marshal
 import platform
+import string
 import sys
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +14,17 @@ import numpy as np
 
 from privsieve.core.batch import Positions
 from privsieve.core.errors import UsageError
+from privsieve.detect.long_runs import LongRuns
 from privsieve.detect.text.allow import AllowList
-from privsieve.detect.text.long_words import ends_near_long_words
 from privsieve.detect.text.packs import Rule
 from privsieve.detect.text.settings import TextSettings
 from privsieve.detect.text.triggers import HYPERSCAN_VERSION, ID_BITS, PatternSet
 from privsieve.detect.text.words import CueWords
 from privsieve.resources import storage
-from privsieve.resources.folders import cache_folder, shipped
+from privsieve.resources.cache import cached
+from privsieve.resources.folders import shipped
 
-_NONE = np.empty(0, np.int64)
+LONG_WORDS = LongRuns((string.ascii_letters + string.digits).encode(), shortest=23, before=16, after=16)
 
 
 class RuleBook:
@@ -54,10 +55,9 @@ class RuleBook:
     def trigger_ends(self, data: bytes) -> tuple[Positions, Positions]:
         """The end offset and the id of every trigger that fires, in order."""
         fired = self._triggers.packed_ends(data)
-        fired += [end << ID_BITS | number for end, number in ends_near_long_words(self._long_word_triggers, data)]
-        if not fired:
-            return _NONE, _NONE
-        packed = np.array(sorted(fired), np.int64)
+        fired += [end << ID_BITS | number for end, number in LONG_WORDS.search(self._long_word_triggers.ends, data)]
+        packed = np.array(fired, np.int64)
+        packed.sort()
         return packed >> ID_BITS, packed & (1 << ID_BITS) - 1
 
     @classmethod
@@ -75,20 +75,15 @@ class RuleBook:
         )
         build = f"{sys.implementation.cache_tag}-{platform.machine()}-{HYPERSCAN_VERSION}"
         chosen = "-".join(["context" if with_context else "fast", *sorted(set(settings.categories))])
-        cached = cache_folder() / "rules" / f"{digest}-{chosen}-{build}"
-        # A file that is missing, damaged or built for another processor is simply made again.
-        with suppress(OSError, hyperscan.error):
-            stored = cached.read_bytes()
-            if hashlib.sha256(stored[32:]).digest() == stored[:32]:
-                return cls(digest, marshal.loads(stored[32:]))
 
-        from privsieve.detect.text.compiler import compile_packs
+        def make() -> bytes:
+            from privsieve.detect.text.compiler import compile_packs
 
-        content = compile_packs(packs, allow_lists, with_context, settings.categories, more_types)
-        with suppress(OSError), storage.create(str(cached)) as sink:
-            stored = marshal.dumps(content)
-            sink.write(hashlib.sha256(stored).digest() + stored)
-        return cls(digest, content)
+            return marshal.dumps(compile_packs(packs, allow_lists, with_context, settings.categories, more_types))
+
+        # Hyperscan refuses a database that was built for another processor.
+        name = f"rules/{digest}-{chosen}-{build}"
+        return cached(name, make, lambda stored: cls(digest, marshal.loads(stored)), hyperscan.error)
 
 
 def shipped_packs() -> list[Path]:

@@ -4,107 +4,136 @@ Most triggers are runs of digits, and most of those are dates, prices and ids. O
 surroundings leaves only the runs that have a cue word or a telling shape near them.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
-from itertools import accumulate, repeat
-from operator import not_
+from itertools import chain, pairwise, repeat
+from typing import NamedTuple
 
 import numpy as np
 
 from privsieve.core.batch import Batch, Mask, Positions
 from privsieve.core.records import Field, Role
 from privsieve.detect.text.candidates import CONTEXT, label_of
-from privsieve.detect.text.folding import fold
+from privsieve.detect.text.folded_bytes import folded_around
 from privsieve.detect.text.numbers import RUN_REACH
-from privsieve.detect.text.packs import DIGITS
-from privsieve.detect.text.patterns import encode
+from privsieve.detect.text.packs import DIGITS, Rule
+from privsieve.detect.text.patterns import compiled, encode
+from privsieve.detect.text.readings.kinds import KINDS
 from privsieve.detect.text.rulebook import RuleBook
+from privsieve.detect.text.stretches import code_points_at, stretches_around
+from privsieve.detect.text.triggers import ID_BITS
 
-NUMBERS = ""
-"""Stands for all the rules that share the trigger for digits."""
-Spots = list[tuple[int, str]]
-"""In order, the byte of the batch at which a trigger ends, and its rule."""
+Stretch = tuple[Rule | None, int, int, int, int, int]
+"""A rule, or None for all that share the trigger for digits. Then the first and last byte of a window in the batch,
+its offset in its string, and the start and end of what the rule reads in it.
+"""
 
-_CELL = 16
-"""Triggers within this many bytes share one look, which keeps a text of nothing but digits cheap."""
-_BYTES_BEFORE, _BYTES_AFTER = 3 * CONTEXT + RUN_REACH, 2 * RUN_REACH
-_CHARACTERS = CONTEXT + 3 * RUN_REACH
-_MACHINE_ID = re.compile(
-    rb"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?)?"
-    rb"|<?(?:urn:)?(?:uuid:)?[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}>?"
-    rb"|(?:(?:md5|sha-?\d+):)?[0-9a-fA-F]{32,128}+"
+_BEFORE, _AFTER = CONTEXT + RUN_REACH, 2 * RUN_REACH
+_LONGEST_ID = 160
+_MACHINE_IDS = (
+    r"(?:(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?)?"
+    r"|<?(?:urn:)?(?:uuid:)?[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}>?"
+    r"|(?:(?:md5|sha-?\d+):)?[0-9a-fA-F]{32,128})\x00)+"
 )
-"""A timestamp, a UUID or a digest. In a field of ids, its digits are nobody's number."""
+"""Timestamps, UUIDs and digests, each with its NUL. In a field of ids, their digits are nobody's number."""
+
+
+class Survivors(NamedTuple):
+    """By value."""
+
+    stretches: dict[int, list[Stretch]]
+    hiding: dict[int, dict[str, list[int]]]
+    """By kind of second reading, the code points at which its triggers end."""
 
 
 class Triage:
     def __init__(self, book: RuleBook, active: Collection[str]) -> None:
         self._book = book
-        reads_numbers = any(book.rules[name].trigger == DIGITS for name in active if name in book.rules)
-        self._rules = [[name for name in names if name in active] for names in book.triggered]
+        reads_numbers = any(book.rules[name].trigger == DIGITS for name in active)
         self._is_for_digits = np.array([reads_numbers and not names for names in book.triggered])
-        for trigger in np.flatnonzero(self._is_for_digits):
-            self._rules[trigger] = [NUMBERS]
-        self._is_in_use = np.array(list(map(bool, self._rules)))
         self._is_for_numbers = self._is_for_digits | [
             all(name in book.rules and book.rules[name].type == "NATIONAL_ID" for name in names)
             for names in book.triggered
         ]
+        # What a trigger calls for is a *reader*: a second reading, the rules for digits, or one other rule.
+        numbers = {name: number for number, name in enumerate([*KINDS, DIGITS, *active])}
+        self._readers = [*repeat(None, len(KINDS) + 1), *(book.rules[name] for name in active)]
+        self._reaches = np.array([rule.reach if rule else RUN_REACH for rule in self._readers], np.int64)
+        called = [
+            [len(KINDS)] if is_for_digits else [numbers[name] for name in names if name in numbers]
+            for names, is_for_digits in zip(book.triggered, self._is_for_digits, strict=True)
+        ]
+        self._called = np.array(list(chain.from_iterable(called)), np.int64)
+        self._counts = np.array(list(map(len, called)), np.int64)
+        self._stops = self._counts.cumsum()
         self._is_cue = lru_cache(4096)(self._names_a_number)
 
-    def survivors(self, batch: Batch, every_number: bool = False) -> dict[int, Spots]:
-        """By value."""
+    def survivors(self, batch: Batch, every_number: bool = False) -> Survivors:
+        found = Survivors(defaultdict(list), defaultdict(lambda: defaultdict(list)))
         ends, triggers = self._book.trigger_ends(batch.utf8)
         if not len(ends):
-            return {}
+            return found
         # A trigger may take in the NUL that closes its string.
         values = batch.starts.searchsorted(np.maximum(ends - 1, 1), "right") - 1
-        is_kept = self._is_in_use[triggers]
+        is_kept = self._counts[triggers] > 0
         if not every_number and len(numbers := (is_kept & self._is_for_numbers[triggers]).nonzero()[0]):
             is_digits = self._is_for_digits[triggers[numbers]]
             is_kept[numbers] = self._are_promising(batch, values[numbers], ends[numbers], is_digits)
-        spots: dict[int, Spots] = defaultdict(list)
-        for value, end, trigger in zip(*(column[is_kept].tolist() for column in (values, ends, triggers)), strict=True):
-            spots[value] += zip(repeat(end), self._rules[trigger])
-        return spots
+        if is_kept.any():
+            self._gather(batch, values[is_kept], ends[is_kept], triggers[is_kept], found)
+        return found
+
+    def _gather(self, batch: Batch, values: Positions, ends: Positions, triggers: Positions, found: Survivors) -> None:
+        ends, points = code_points_at(batch, values, ends)
+        counts = self._counts[triggers]
+        spots = np.arange(len(triggers)).repeat(counts)
+        readers = self._called[np.arange(len(spots)) + (self._stops[triggers] - counts.cumsum())[spots]]
+        is_rule, kinds = readers >= len(KINDS), list(KINDS)
+        hidden = np.array([values[spots], readers, points[spots]])[:, ~is_rule]
+        for value, reader, point in hidden.T.tolist():
+            found.hiding[value][kinds[reader]].append(point)
+        spots, readers = spots[is_rule], readers[is_rule]
+        order = np.lexsort((readers, values[spots]))
+        spots, readers = spots[order], readers[order]
+        values = values[spots]
+        rows = stretches_around(batch, values, readers, ends[spots], points[spots], self._reaches[readers], CONTEXT)
+        firsts = rows[:, 0]
+        rules = map(self._readers.__getitem__, readers[firsts].tolist())
+        for value, stretch in zip(values[firsts].tolist(), zip(rules, *rows.T[1:].tolist(), strict=True), strict=True):
+            found.stretches[value].append(stretch)
 
     def _names_a_number(self, field: Field) -> bool:
         return bool(self._book.number_signs.ends(encode(f" {label_of(field)} ")))
 
     def _are_promising(self, batch: Batch, values: Positions, ends: Positions, is_digits: Mask) -> Mask:
         numbers = batch.value_fields[values]
-        is_cue, is_id = np.zeros((2, len(batch.fields)), bool)
-        for number in set(numbers.tolist()):
+        is_promising, is_cue = np.ones(len(values), bool), np.zeros(len(batch.fields), bool)
+        is_id = is_cue.copy()
+        for number in np.bincount(numbers).nonzero()[0].tolist():
             field = batch.fields[number]
             is_cue[number] = self._is_cue(field)
             is_id[number] = field.role is Role.IDENTIFIER and not is_cue[number]
-        is_promising = np.ones(len(values), bool)
         if len(in_ids := is_id[numbers].nonzero()[0]):
-            starts, stops = batch.starts[values[in_ids]].tolist(), (batch.starts[values[in_ids] + 1] - 1).tolist()
-            is_promising[in_ids] = list(map(not_, map(_MACHINE_ID.fullmatch, repeat(batch.utf8), starts, stops)))
+            is_promising[in_ids] = ~_are_machine_ids(batch, values[in_ids])
         if len(unsure := (is_promising & is_digits & ~is_cue[numbers]).nonzero()[0]):
             is_promising[unsure] = self._have_signs(batch, values[unsure], ends[unsure])
         return is_promising
 
     def _have_signs(self, batch: Batch, values: Positions, ends: Positions) -> Mask:
-        # Cells count from the start of a string, so that its neighbours in the batch change nothing.
-        openings = batch.starts[values]
-        cells = ends - (ends - openings) % _CELL
-        is_first = np.ones(len(cells), bool)
-        is_first[1:] = (cells[1:] != cells[:-1]) | (values[1:] != values[:-1])
-        starts = np.maximum(ends - _BYTES_BEFORE, openings - 1)[is_first].tolist()
-        stops = np.minimum(ends + _BYTES_AFTER, batch.starts[values + 1])[is_first].tolist()
-        utf8 = batch.utf8
-        stretches = [_as_rules_see_it(utf8[start:stop]) for start, stop in zip(starts, stops, strict=True)]
-        signs = [end for end, _ in self._book.number_signs.ends(b"\0\0\0\0".join(stretches))]
-        has_sign = np.zeros(len(stretches), bool)
-        has_sign[np.searchsorted(list(accumulate([len(stretch) + 4 for stretch in stretches])), signs)] = True
-        return np.array(has_sign[is_first.cumsum() - 1], bool)
+        folded, firsts, lasts = folded_around(batch, values, ends, _BEFORE, _AFTER)
+        signs = np.sort(np.array(self._book.number_signs.packed_ends(folded), np.int64) >> ID_BITS)
+        return np.array(signs.searchsorted(lasts, "right") > signs.searchsorted(firsts, "right"), bool)
 
 
-def _as_rules_see_it(stretch: bytes) -> bytes:
-    if stretch.isascii():
-        return stretch[-_CHARACTERS:]
-    return fold(stretch.decode("utf-8", "ignore")[-_CHARACTERS:]).replace("İ", "I").encode()
+def _are_machine_ids(batch: Batch, values: Positions) -> Mask:
+    """A column's values lie together and are mostly all of one kind, so each is first tested whole."""
+    are, fields, is_one = np.ones(len(values), bool), batch.value_fields[values], compiled(_MACHINE_IDS).matches_whole
+    starts, stops = batch.starts[values], batch.starts[values + 1]
+    cuts = (np.diff(fields).nonzero()[0] + 1).tolist()
+    for first, last in pairwise([0, *cuts, len(values)]):
+        if not is_one(batch.utf8[starts.item(first) : stops.item(last - 1)]):
+            own = map(slice, starts[first:last].tolist(), stops[first:last].tolist())
+            # A long value may hold many triggers.
+            are[first:last] = [span.stop - span.start <= _LONGEST_ID and is_one(batch.utf8[span]) for span in own]
+    return are

@@ -63,7 +63,7 @@ class CueWords:
     def may_start(self, text: str, lists: tuple[str, ...], within: int) -> bool:
         """Whether a word of these lists could start in the first few characters. It takes far less than `find`."""
         openings, start = self._opening(lists), simplify(text[: within + 2])
-        for place in range(within + 1):  # noqa: SIM110
+        for place in range(within + 1):
             if start[place : place + 2] in openings or start[place : place + 1] in openings:
                 return True
         return False

@@ -1,0 +1,101 @@
+"""Folding UTF-8 in native code, for the passes that only rule text out."""
+
+import numpy as np
+
+from privsieve.core.batch import Batch, Positions
+from privsieve.detect.text.folding import FOLDED, HYPHENS_AFTER_A_DIGIT
+from privsieve.resources.kernels import Bytes, Integers, Kernel
+
+_AFTER_A_DIGIT = 0x80
+_GAP = 4
+"""NULs between two stretches, which no sign of a number spans."""
+
+
+def _ascii_forms() -> bytes:
+    """By code point below 0x10000, or 0 for one that has none."""
+    forms = bytearray(2**16)
+    for character, form in (FOLDED | {"İ": "I"}).items():
+        if form.isascii():
+            forms[ord(character)] = ord(form) + _AFTER_A_DIGIT * (character in HYPHENS_AFTER_A_DIGIT)
+    return bytes(forms)
+
+
+_FORMS = _ascii_forms()
+
+
+def folded_around(
+    batch: Batch, values: Positions, ends: Positions, before: int, after: int
+) -> tuple[bytes, Positions, Positions]:
+    """The folded text within so many characters of rising places, joined, and where each place's own part lies."""
+    room = min(len(batch.utf8), 4 * (before + after + 1) * len(ends)) + _GAP * (len(ends) + 1)
+    folded, (firsts, lasts) = np.empty(room, np.uint8), np.empty((2, len(ends)), np.int64)
+    size = _fold_around(batch.utf8, batch.starts, values, ends, len(ends), before, after, _FORMS, folded, firsts, lasts)
+    return folded[:size].tobytes(), firsts, lasts
+
+
+def _goes_on(byte: int) -> bool:
+    return byte & 0xC0 == 0x80
+
+
+def _width(lead: int) -> int:
+    return 1 if lead < 0xC0 else 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
+
+
+def _form_at(data: Bytes, byte: int, width: int, forms: Bytes) -> int:
+    """Of a character beyond ASCII."""
+    if width == 2:
+        return int(forms[(data[byte] & 0x1F) << 6 | data[byte + 1] & 0x3F])
+    if width == 3:
+        return int(forms[(data[byte] & 0x0F) << 12 | (data[byte + 1] & 0x3F) << 6 | data[byte + 2] & 0x3F])
+    return 0
+
+
+@Kernel
+def _fold_around(
+    data: Bytes,
+    starts: Integers,
+    values: Integers,
+    ends: Integers,
+    count: int,
+    before: int,
+    after: int,
+    forms: Bytes,
+    folded: Bytes,
+    firsts: Integers,
+    lasts: Integers,
+) -> int:
+    read = written = opened = 0
+    for spot in range(count):
+        opening, stop = starts[values[spot]], starts[values[spot] + 1] - 1
+        first = last = min(ends[spot], stop)
+        steps = 0
+        while first > opening and steps < before:
+            first -= 1
+            steps += not _goes_on(data[first])
+        behind, steps = steps, 0
+        while last < stop and (steps < after or _goes_on(data[last])):
+            steps += not _goes_on(data[last])
+            last += 1
+        if first > read:
+            for _ in range(_GAP):
+                folded[written] = 0
+                written += 1
+            read, opened = first, written
+        while read < last:
+            width = min(_width(data[read]), last - read)
+            form = _form_at(data, read, width, forms)
+            if form and (form < _AFTER_A_DIGIT or 48 <= folded[written - 1] <= 57):
+                folded[written] = form & 0x7F
+                written += 1
+            else:
+                for place in range(width):
+                    folded[written + place] = data[read + place]
+                written += width
+            read += width
+        first, steps = written, steps + behind
+        while first > opened and steps > 0:
+            first -= 1
+            steps -= not _goes_on(folded[first])
+        firsts[spot], lasts[spot] = first, written + 1
+    folded[written] = 0
+    return written + 1

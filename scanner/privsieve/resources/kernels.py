@@ -1,0 +1,98 @@
+"""Loops over bytes, which Numba compiles once for each machine.
+
+Loading Numba takes half a second, as long as scanning 25 MB does. So a kernel's machine code is stored, and later
+processes load it through llvmlite alone.
+
+A kernel takes integers and arrays, allocates nothing and returns an integer. Compiled, an array is a bare pointer:
+it has no length and no bounds. A kernel may call the plain functions and read the constants of its own module.
+"""
+
+import ctypes
+import hashlib
+import inspect
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType
+from typing import Annotated, Any, Generic, ParamSpec, get_args
+
+import numpy as np
+
+from privsieve.resources.cache import cached
+
+Bytes = Annotated[Any, "uint8"]
+Integers = Annotated[Any, "int64"]
+Parameters = ParamSpec("Parameters")
+
+_WORTH_LOADING = 2**14
+"""Until a kernel has been given this many items, such as file names, running it as Python is quicker."""
+_lock = threading.Lock()
+
+
+class Kernel(Generic[Parameters]):
+    """The decorator. The first parameter is the array that the loop goes through."""
+
+    def __init__(self, function: Callable[Parameters, int]) -> None:
+        self.function, self._given = function, 0
+        self._kinds = [get_args(kind)[1:] for name, kind in function.__annotations__.items() if name != "return"]
+        self._compiled: Any = None
+
+    def __call__(self, *arguments: Parameters.args, **_: Parameters.kwargs) -> int:
+        if self._compiled is None:
+            self._given += len(arguments[0])  # type: ignore[arg-type]
+            if self._given < _WORTH_LOADING:
+                return self.interpreted(*arguments)
+            with _lock:
+                self._compiled = self._compiled or self._load()
+        return int(self._compiled(*map(_passed, arguments, self._kinds)))
+
+    def interpreted(self, *arguments: object) -> int:
+        function: Callable[..., int] = self.function
+        return function(*(memoryview(one) if isinstance(one, np.ndarray) else one for one in arguments))
+
+    def _load(self) -> Any:
+        import llvmlite
+        import llvmlite.binding as llvm
+
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        # For any processor of this family, so that a cache may be shared between machines.
+        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(opt=3, jit=True)
+        source = Path(inspect.getfile(self.function)).read_bytes()
+        build = hashlib.sha256(source + f"{llvmlite.__version__} {machine.triple}".encode()).hexdigest()[:16]
+        symbol = self.function.__name__
+
+        def make() -> bytes:
+            name, text = self._compile()
+            module = llvm.parse_assembly(text)
+            module.get_function(name).name = symbol
+            return bytes(machine.emit_object(module))
+
+        code = cached(f"kernels/{symbol}-{build}", make, llvm.ObjectFileRef.from_data)
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)  # it owns the code
+        self._engine.add_object_file(code)
+        self._engine.finalize_object()
+        kinds = (ctypes.c_void_p if kind else ctypes.c_int64 for kind in self._kinds)
+        return ctypes.CFUNCTYPE(ctypes.c_int64, *kinds)(self._engine.get_function_address(symbol))
+
+    def _compile(self) -> tuple[str, str]:
+        """The name of its entry point, and its LLVM assembly."""
+        import numba
+
+        names = self.function.__globals__
+        scope = dict(names)
+        for name, helper in names.items():
+            if inspect.isfunction(helper) and helper.__globals__ is names:
+                scope[name] = numba.njit(inline="always")(FunctionType(helper.__code__, scope))
+        kinds = [numba.types.CPointer(getattr(numba, kind[0])) if kind else numba.int64 for kind in self._kinds]
+        # NumPy's error model raises nothing, so the code needs no interpreter.
+        built = numba.cfunc(numba.int64(*kinds), error_model="numpy")(FunctionType(self.function.__code__, scope))
+        return built.native_name, built.inspect_llvm()
+
+
+def _passed(argument: Any, kind: tuple[str, ...]) -> Any:
+    if not isinstance(argument, np.ndarray):
+        return argument
+    if argument.dtype != kind[0] or not argument.flags.c_contiguous:
+        raise TypeError(f"a kernel needs a contiguous array of {kind[0]}")
+    return argument.ctypes.data
