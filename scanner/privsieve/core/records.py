@@ -2,7 +2,7 @@
 
 import enum
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import NamedTuple
@@ -17,6 +17,7 @@ URL_NAMES = frozenset({"url", "uri", "source_url", "warc-target-uri"})
 LANGUAGE_NAMES = frozenset({"language", "lang", "language_code", "warc-identified-content-language"})
 _LANGUAGE_CODE = re.compile(r"([a-z]{2,3})(?![a-z])", re.IGNORECASE)
 _HOST = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+://(?:[^/?#@]*+@)*(?:[wW]{3}\.)?([^/?#:\s\[\]<>]+)")
+_USUAL_HOSTS = re.compile(r"(?:https?://(?:www\.)?+([a-z0-9.-]*+)(?<=[a-z])/|).*+\n")
 
 
 class Role(enum.Enum):
@@ -118,9 +119,16 @@ def if_url(id: str | None) -> str | None:
     return id if id and id.startswith(("http://", "https://")) else None
 
 
-def domains_of(urls: Iterable[str | None]) -> list[str | None]:
-    hosts = [url and (host := _HOST.match(url)) and host[1] for url in urls]
-    return [host.lower().rstrip(".") if host and not host[-1].isdigit() else None for host in hosts]
+def domains_of(urls: Sequence[str | None]) -> list[str | None]:
+    """One search finds the usual hosts of all the URLs."""
+    joined = "\n".join([url or "" for url in urls]) + "\n"
+    usual = _USUAL_HOSTS.findall(joined) if joined.count("\n") == len(urls) else [""] * len(urls)
+    return [host or (_domain_of(url) if url else None) for host, url in zip(usual, urls, strict=True)]
+
+
+def _domain_of(url: str) -> str | None:
+    host = _HOST.match(url)
+    return host[1].lower().rstrip(".") if host and not host[1][-1].isdigit() else None
 
 
 def language_code(declared: str) -> str | None:

@@ -39,10 +39,6 @@ def are_random_uuids(ids: Sequence[str | None]) -> bool:
     return len(ids) >= 4 and all(id and _RANDOM_UUID.fullmatch(id) for id in ids)
 
 
-def has_hex_run(data: bytes, length: int) -> bool:
-    return b"0" * length in data.translate(_AS_HEX)
-
-
 def _signs(text: str, table: bytes) -> bytes:
     return text.encode("ascii", "replace").translate(table)
 

@@ -34,7 +34,8 @@ class Kernel(Generic[Parameters]):
 
     def __init__(self, function: Callable[Parameters, int]) -> None:
         self.function, self._given = function, 0
-        self._kinds = [get_args(kind)[1:] for name, kind in function.__annotations__.items() if name != "return"]
+        hints = (hint for name, hint in function.__annotations__.items() if name != "return")
+        self._kinds = [None if hint is int else np.dtype(get_args(hint)[1]) for hint in hints]
         self._compiled: Any = None
 
     def __call__(self, *arguments: Parameters.args, **_: Parameters.kwargs) -> int:
@@ -44,7 +45,8 @@ class Kernel(Generic[Parameters]):
                 return self.interpreted(*arguments)
             with _lock:
                 self._compiled = self._compiled or self._load()
-        return int(self._compiled(*map(_passed, arguments, self._kinds)))
+        pairs = zip(arguments, self._kinds, strict=True)
+        return int(self._compiled(*[_address(one, kind) if type(one) is np.ndarray else one for one, kind in pairs]))
 
     def interpreted(self, *arguments: object) -> int:
         function: Callable[..., int] = self.function
@@ -72,7 +74,7 @@ class Kernel(Generic[Parameters]):
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)  # it owns the code
         self._engine.add_object_file(code)
         self._engine.finalize_object()
-        kinds = (ctypes.c_void_p if kind else ctypes.c_int64 for kind in self._kinds)
+        kinds = (ctypes.c_int64 if kind is None else ctypes.c_void_p for kind in self._kinds)
         return ctypes.CFUNCTYPE(ctypes.c_int64, *kinds)(self._engine.get_function_address(symbol))
 
     def _compile(self) -> tuple[str, str]:
@@ -84,15 +86,14 @@ class Kernel(Generic[Parameters]):
         for name, helper in names.items():
             if inspect.isfunction(helper) and helper.__globals__ is names:
                 scope[name] = numba.njit(inline="always")(FunctionType(helper.__code__, scope))
-        kinds = [numba.types.CPointer(getattr(numba, kind[0])) if kind else numba.int64 for kind in self._kinds]
+        kinds = [numba.int64 if kind is None else numba.types.CPointer(numba.from_dtype(kind)) for kind in self._kinds]
         # NumPy's error model raises nothing, so the code needs no interpreter.
         built = numba.cfunc(numba.int64(*kinds), error_model="numpy")(FunctionType(self.function.__code__, scope))
         return built.native_name, built.inspect_llvm()
 
 
-def _passed(argument: Any, kind: tuple[str, ...]) -> Any:
-    if not isinstance(argument, np.ndarray):
-        return argument
-    if argument.dtype != kind[0] or not argument.flags.c_contiguous:
-        raise TypeError(f"a kernel needs a contiguous array of {kind[0]}")
-    return argument.ctypes.data
+def _address(array: Any, kind: object) -> int:
+    if array.dtype != kind or not (flags := array.flags).c_contiguous:
+        raise TypeError(f"a kernel needs a contiguous array of {kind}")
+    # The first way takes a quarter of the time.
+    return ctypes.addressof(ctypes.c_char.from_buffer(array)) if flags.writeable and array.size else array.ctypes.data

@@ -1,12 +1,18 @@
 """Folding UTF-8 in native code, for the passes that only rule text out."""
 
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
 import numpy as np
 
 from privsieve.core.batch import Batch, Positions
 from privsieve.detect.text.folding import FOLDED, HYPHENS_AFTER_A_DIGIT
+from privsieve.detect.text.patterns import CodePoints
 from privsieve.resources.kernels import Bytes, Integers, Kernel
 
 _AFTER_A_DIGIT = 0x80
+_DROPPED, _MAY_FOLD = 0x80, 0x81
+_SHORTEST_DIGEST, _BLOCK = 32, 256
 _GAP = 4
 """NULs between two stretches, which no sign of a number spans."""
 
@@ -21,6 +27,13 @@ def _ascii_forms() -> bytes:
 
 
 _FORMS = _ascii_forms()
+_LEADS = {
+    chr(code).encode()[0] for code in np.frombuffer(_FORMS, np.uint8).nonzero()[0] if _FORMS[code : code + 1].isalnum()
+}
+_AS_LETTER = bytes(
+    _MAY_FOLD if byte in _LEADS else bytes([byte]).lower()[0] if bytes([byte]).isalnum() or not byte else _DROPPED
+    for byte in range(256)
+)
 
 
 def folded_around(
@@ -31,6 +44,36 @@ def folded_around(
     folded, (firsts, lasts) = np.empty(room, np.uint8), np.empty((2, len(ends)), np.int64)
     size = _fold_around(batch.utf8, batch.starts, values, ends, len(ends), before, after, _FORMS, folded, firsts, lasts)
     return folded[:size].tobytes(), firsts, lasts
+
+
+class Letters(NamedTuple):
+    """The ASCII letters and digits of a text, folded and in lower case. NULs stay, to keep strings apart."""
+
+    letters: bytes
+    may_hold_a_digest: bool
+    utf8: bytes
+    counts: Positions
+    """For each block of `utf8`, the letters before it."""
+
+    @classmethod
+    def of(cls, text: str) -> "Letters":
+        utf8 = text.encode("utf-8", "surrogatepass")
+        letters, counts = np.empty(len(utf8) + 1, np.uint8), np.empty(len(utf8) // _BLOCK + 1, np.int64)
+        size = _letters(utf8, len(utf8), _AS_LETTER, _FORMS, letters, counts)
+        return cls(letters[: size >> 1].tobytes(), bool(size & 1), utf8, counts)
+
+    def spans_holding(self, spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+        """Disjoint spans of the text that hold these sorted spans of its letters."""
+        points, first, last = CodePoints(self.utf8, False), 0, 0
+        for start, end in spans:
+            block = max(int(self.counts.searchsorted(start)) - 1, 0)
+            if block > last:
+                if last:
+                    yield points.at(first * _BLOCK), points.at(last * _BLOCK)
+                first = block
+            last = max(last, int(self.counts.searchsorted(end, "right")))
+        if last:
+            yield points.at(first * _BLOCK), points.at(last * _BLOCK)
 
 
 def _goes_on(byte: int) -> bool:
@@ -99,3 +142,27 @@ def _fold_around(
         firsts[spot], lasts[spot] = first, written + 1
     folded[written] = 0
     return written + 1
+
+
+@Kernel
+def _letters(data: Bytes, size: int, as_letter: Bytes, forms: Bytes, letters: Bytes, counts: Integers) -> int:
+    """Twice their number, and 1 more if enough in a row may be hexadecimal."""
+    written = 0
+    for block in range(size // _BLOCK + 1):
+        counts[block] = written
+        for byte in range(block * _BLOCK, min(block * _BLOCK + _BLOCK, size)):
+            letter = as_letter[data[byte]]
+            if letter == _MAY_FOLD:
+                form = _form_at(data, byte, _width(data[byte]), forms)
+                letter = as_letter[form] if 0 < form < _AFTER_A_DIGIT else _DROPPED
+            letters[written] = letter
+            written += letter != _DROPPED  # a branch here would mostly be guessed wrong
+    first = 0
+    while first + _SHORTEST_DIGEST <= written:
+        last = first + _SHORTEST_DIGEST - 1
+        while last >= first and 48 <= letters[last] <= 102:
+            last -= 1
+        if last < first:
+            return 2 * written + 1
+        first = last + 1
+    return 2 * written

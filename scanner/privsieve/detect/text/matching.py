@@ -56,6 +56,10 @@ def judge(candidate: Candidate) -> CheckResult:
         return "it is part of a longer word or number"
     cue = None
     is_telling = rule.alone is not None and matches_whole(rule.alone, candidate.text)
+    # Most numbers of a telling shape fail their checksum, which is quicker to learn than the words around them.
+    verdict = _checked(candidate) if is_telling else None
+    if isinstance(verdict, str):
+        return verdict
     if rule.cues:
         cue = window.label(candidate.start, rule.cues) or window.word_after(candidate.end, rule.cues, _CUE_AFTER_WITHIN)
         if not cue and not is_telling:
@@ -69,13 +73,18 @@ def judge(candidate: Candidate) -> CheckResult:
     is_bare = rule.trigger == DIGITS and not any(map(str.isalpha, candidate.text))
     if is_bare and window.around.is_opaque and not cue:
         return "bare digits do not count in an id, key, path or number field"
-    verdict = load_check(rule.check)(candidate) if rule.check else candidate.hit("the pattern matches")
+    verdict = verdict or _checked(candidate)
     if not isinstance(verdict, str) and is_piece_of_base64(candidate):
         return "it is a piece of a checksum or of other Base64"
     if cue and not isinstance(verdict, str):
         for hit in verdict:
             hit.why += f", near '{cue.text}'"
     return verdict
+
+
+def _checked(candidate: Candidate) -> CheckResult:
+    check = candidate.rule.check
+    return load_check(check)(candidate) if check else candidate.hit("the pattern matches")
 
 
 def _is_part_of_more(candidate: Candidate) -> bool:

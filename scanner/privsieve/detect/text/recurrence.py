@@ -12,7 +12,7 @@ from privsieve.detect.text.forms import Value
 from privsieve.detect.text.people.rules import CREDIT_RULE
 from privsieve.detect.text.spellings import Spellings
 
-_LONG = 2000
+_LONG = 8000
 _Repeat = tuple[Value, dict[str, Any]]
 
 
@@ -30,13 +30,15 @@ def with_repeats(record: Record, findings: list[Finding]) -> list[Finding]:
 
 def _in_texts(record: Record, findings: list[Finding], spellings: Spellings) -> Iterator[_Repeat]:
     by_part = defaultdict(list)
-    for finding in (finding for finding in findings if finding.medium == "text"):
-        by_part[finding.part].append(finding)
-    rests = [(part, *rest) for part, text in enumerate(record.texts) for rest in _outside(text, by_part.get(part))]
+    for finding in findings:
+        if finding.medium == "text":
+            by_part[finding.part].append(finding)
+    rests = [(part, *rest) for part, own in by_part.items() for rest in _outside(record.texts[part], own)]
+    rests += [(part, 0, text) for part, text in enumerate(record.texts) if part not in by_part]
     # One test rules out all the short strings. `find` makes its own for each long one.
     if not spellings.may_be_in("\0".join([text for _, _, text in rests if len(text) < _LONG])):
         rests = [rest for rest in rests if len(rest[2]) >= _LONG]
-    for part, offset, text in rests:
+    for part, offset, text in sorted(rests):
         place = record.fields[part]
         for start, end, value in spellings.find(text):
             # A password may be `content`, and the key of that name is still no copy of it.
@@ -82,10 +84,10 @@ def _sharing_links(findings: list[Finding]) -> list[Finding]:
     return findings
 
 
-def _outside(text: str, findings: list[Finding] | None) -> list[tuple[int, str]]:
+def _outside(text: str, findings: list[Finding]) -> list[tuple[int, str]]:
     """The stretches that no finding covers, each with its offset."""
     rests, offset = [], 0
-    for start, end in sorted((one.start or 0, one.end or 0) for one in findings) if findings else ():
+    for start, end in sorted((one.start or 0, one.end or 0) for one in findings):
         rests.append((offset, text[offset:start]))
         offset = max(offset, end)
     return [*rests, (offset, text[offset:])]

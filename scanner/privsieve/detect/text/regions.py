@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from privsieve.detect.text.candidates import Window
 from privsieve.detect.text.languages import regions_of
+from privsieve.detect.text.patterns import Pattern, matches_whole
 
 Kind = Literal["toll_free", "mobile", "other"]
 
@@ -35,21 +36,26 @@ class _Plan:
         """Tells this region's numbers from those of others with its country code."""
 
     def number(self, digits: str) -> Number | None:
-        if len(digits) in self.lengths:
+        if len(digits) in self.lengths and self._any_kind.matches_whole(digits.encode()):
             for kind, pattern in self._kinds:
-                if pattern.fullmatch(digits):
+                if matches_whole(pattern, digits):
                     return Number(f"+{self.code}{digits}", kind, self.region)
         return None
 
     @cached_property
-    def _kinds(self) -> list[tuple[Kind, re.Pattern[str]]]:
+    def _any_kind(self) -> Pattern:
+        return Pattern("|".join(pattern for _, pattern in self._kinds))
+
+    @cached_property
+    def _kinds(self) -> list[tuple[Kind, str]]:
+        """For RE2, which compiles them in a twentieth of the time."""
         plan = self._metadata
         services = (plan.fixed_line, plan.voip, plan.uan, plan.shared_cost, plan.premium_rate, plan.personal_number)
-        kinds: list[tuple[Kind, re.Pattern[str]]] = []
+        kinds: list[tuple[Kind, str]] = []
         # Where fixed and mobile numbers look alike, as in North America, they count as "other".
         for kind, ranges in (("toll_free", [plan.toll_free]), ("other", services), ("mobile", [plan.mobile])):
             if patterns := [part.national_number_pattern for part in ranges if part and part.national_number_pattern]:
-                kinds.append((kind, re.compile("|".join(patterns))))  # type: ignore[arg-type]
+                kinds.append((kind, "|".join(patterns)))  # type: ignore[arg-type]
         return kinds
 
 

@@ -1,7 +1,6 @@
 """Looking for known values in any spelling: a native test that mostly says no, and then an exact search."""
 
 import hashlib
-import string
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -12,19 +11,19 @@ from numpy.typing import NDArray
 from privsieve.core.batch import Mask
 from privsieve.core.records import SHORTEST_NUMBER
 from privsieve.detect.text import view
+from privsieve.detect.text.folded_bytes import Letters
 from privsieve.detect.text.folding import fold
 from privsieve.detect.text.forms import SHORTEST, Form, Value, forms_of, letters_of, lower, writings
 from privsieve.detect.text.patterns import encode
-from privsieve.formats.digests import has_hex_run, hex_digests_in
+from privsieve.formats.digests import hex_digests_in
 
 Place = tuple[int, int, Value]
 
-_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(1, 256) if not bytes([byte]).isalnum())
-_FOLDED_LEADS = b"\xd9\xdb\xe0\xe1\xef"
-"""In UTF-8, the first bytes of other scripts' digits and of full-width letters."""
 _LONGEST_KEY = 64
-_SHORTEST_DIGEST = 32
+_WORTH_NARROWING = 2000
+_BEYOND_A_CORE = 32
+"""Letters: the rest of a phone number, and what is read beside a form."""
 _MOST_CORES = 128
 """With more, trying each in turn takes longer than the exact search."""
 
@@ -49,16 +48,30 @@ class Spellings:
 
     def _searches(self, text: str) -> list[Iterator[Place]]:
         """The exact searches that the native test cannot rule out. None has begun."""
-        letters = _ascii_letters(text)
-        searches = [self._written_in(text)] if self._has_core(letters) else []
-        if (plain := view.unescaped(text)).text != text and self._has_core(_ascii_letters(plain.text)):
-            searches.append((*plain.span(start, end), value) for start, end, value in self._written_in(plain.text))
-        if has_hex_run(letters, _SHORTEST_DIGEST) and (hashed := list(self._hashed_in(text))):
+        letters = Letters.of(text)
+        searches = [self._written_near_cores(text, letters)] if self._has_core(letters) else []
+        if (plain := view.unescaped(text)).text != text and self._has_core(unescaped := Letters.of(plain.text)):
+            found = self._written_near_cores(plain.text, unescaped)
+            searches.append((*plain.span(start, end), value) for start, end, value in found)
+        if letters.may_hold_a_digest and (hashed := list(self._hashed_in(text))):
             searches.append(iter(hashed))
         return searches
 
-    def _has_core(self, letters: bytes) -> bool:
-        return len(self._cores) > _MOST_CORES or any(core in letters for core in self._cores)
+    def _has_core(self, letters: Letters) -> bool:
+        return len(self._cores) > _MOST_CORES or any(map(letters.letters.__contains__, self._cores))
+
+    def _written_near_cores(self, text: str, letters: Letters) -> Iterator[Place]:
+        if len(text) < _WORTH_NARROWING or len(self._cores) > _MOST_CORES or min(map(len, self._cores)) < SHORTEST:
+            yield from self._written_in(text)
+            return
+        reach, spans = max(map(len, self._cores)) + _BEYOND_A_CORE, []
+        for core in self._cores:
+            start = -reach
+            # The next search starts where this span still covers a form, so a text of nothing but copies stays cheap.
+            while (start := letters.letters.find(core, start + reach)) >= 0:
+                spans.append((start - reach, start + 2 * reach))
+        for first, last in letters.spans_holding(sorted(spans)):
+            yield from ((first + start, first + end, value) for start, end, value in self._written_in(text[first:last]))
 
     def replaced(self, text: str, new: str) -> str:
         for start, end, _ in reversed(self.find(text)):
@@ -75,9 +88,9 @@ class Spellings:
         cores = set()
         for value in self._values:
             if value.type == "PHONE_NUMBER":
-                cores |= {_ascii_letters(text)[-SHORTEST_NUMBER:] for text in (value.written, value.canonical)}
+                cores |= {_core(text)[-SHORTEST_NUMBER:] for text in (value.written, value.canonical)}
             else:
-                cores |= {_ascii_letters(text) for text in writings(value) if len(text) >= SHORTEST}
+                cores |= {_core(text) for text in writings(value) if len(text) >= SHORTEST}
         return cores
 
     @cached_property
@@ -154,9 +167,5 @@ def _openings(codes: NDArray[np.uint32]) -> NDArray[np.uint16]:
     return hashes.astype(np.uint16)
 
 
-def _ascii_letters(text: str) -> bytes:
-    """And digits, in lower case. NULs stay, to keep strings apart."""
-    data = encode(text)
-    if len(data) > len(text) and ("İ" in text or any(lead in data for lead in _FOLDED_LEADS)):
-        data = encode(fold(text.replace("İ", "i")))
-    return data.translate(_LOWER, _NOT_ALPHANUMERIC)
+def _core(text: str) -> bytes:
+    return text.encode().translate(None, _NOT_ALPHANUMERIC).lower() if text.isascii() else Letters.of(text).letters

@@ -70,7 +70,9 @@ def _characters(data: Bytes, cells: Integers, start: int, end: int) -> int:
 
 
 @Kernel
-def _locate(data: Bytes, cells: Integers, starts: Integers, values: Integers, ends: Integers, points: Integers, count: int) -> int:
+def _locate(
+    data: Bytes, cells: Integers, starts: Integers, values: Integers, ends: Integers, points: Integers, count: int
+) -> int:
     byte = point = 0
     for spot in range(count):
         if spot == 0 or values[spot] != values[spot - 1]:

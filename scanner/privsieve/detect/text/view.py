@@ -74,8 +74,8 @@ def visible(text: str) -> View:
 
 def unescaped(text: str) -> View:
     """With the characters that percent-encoding, entities and backslashes stand for."""
-    escapes = (one for sign, pattern in _ESCAPES.items() if sign in text for one in re.finditer(pattern, text))
-    return View(text, sorted((*one.span(), _meant_by(one[0])) for one in escapes))
+    escapes = [one for sign, pattern in _ESCAPES.items() if sign in text for one in re.finditer(pattern, text)]
+    return View(text, sorted((*one.span(), _meant_by(one[0])) for one in escapes) if escapes else ())
 
 
 @lru_cache(maxsize=1024)
