@@ -1,5 +1,6 @@
 """Many records as columns: one UTF-8 buffer, and a record and a field for each string."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -185,7 +186,13 @@ class Batch(Sequence[str]):
 
     def owner(self, index: int) -> int:
         """The position of a string's record."""
-        return int(self.firsts.searchsorted(index, "right")) - 1
+        return bisect_right(self._firsts, index) - 1
+
+    @cached_property
+    def _firsts(self) -> list[int]:
+        """NumPy takes several times as long to search for one number."""
+        firsts: list[int] = self.firsts.tolist()
+        return firsts
 
     def indexes_at(self, position: int) -> range:
         return range(self.firsts.item(position), self.firsts.item(position + 1))

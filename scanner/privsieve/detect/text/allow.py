@@ -33,16 +33,16 @@ class AllowList:
         """Why a value is allowed, if it is."""
         if kind not in self._by_type:
             self._by_type[kind] = [_prepared(entry) for entry in self._entries if kind in (entry["types"] or [kind])]
-        spellings = {written, canonical}
-        plain = set(map(_plain, spellings))
+        plain = None
         host = "." + canonical.rpartition("@")[2] if kind == "EMAIL_ADDRESS" else ""
-        for allowed in self._by_type[kind]:
+        for reason, values, domains, pattern in self._by_type[kind]:
             if (
-                not allowed.values.isdisjoint(plain)
-                or host.endswith(allowed.domains)
-                or (allowed.pattern and any(matches_whole(allowed.pattern, spelling) for spelling in spellings))
+                (values and not values.isdisjoint(plain := plain or (_plain(written), _plain(canonical))))
+                or host.endswith(domains)
+                or (pattern and matches_whole(pattern, written))
+                or (pattern and canonical != written and matches_whole(pattern, canonical))
             ):
-                return allowed.reason
+                return reason
         return "a surrogate that privsieve made" if is_surrogate(kind, written) else None
 
 

@@ -48,7 +48,7 @@ def is_surrogate(kind: str, written: str) -> bool:
     if kind in ("EMAIL_ADDRESS", "IP_ADDRESS"):
         return False  # their reserved ranges are never findings
     number = _NOT_DIGIT.sub("", written)
-    if (filled := _ZERO_FILLED.fullmatch(number)) and number_sign(filled[1]) == filled[2]:
+    if "0" * ZEROS in number and (filled := _ZERO_FILLED.fullmatch(number)) and number_sign(filled[1]) == filled[2]:
         return True
     if kind == "PHONE_NUMBER":
         return bool(_FICTIONAL.fullmatch(number)) and is_signed_phone(number)

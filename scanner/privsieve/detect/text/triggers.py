@@ -24,7 +24,8 @@ _OTHER_DIGITS = (
     r"\xe1\x81[\x80-\x89]",  # Myanmar
     r"\xe1\x9f[\xa0-\xa9]",  # Khmer
 )
-DIGIT_RUNS = (rf"(?:\d{_GAP}){{6}}\d\D", *(f"(?:{digit}){{2}}" for digit in _OTHER_DIGITS))
+_NO_TIME = r"(?:[^\dT]|T(?:\D|\d\D|\d\d[^:]))"  # many corpora have a timestamp in every record
+DIGIT_RUNS = (rf"(?:\d{_GAP}){{6}}\d{_NO_TIME}", *(f"(?:{digit}){{2}}" for digit in _OTHER_DIGITS))
 
 _PIECE = re.compile(r"\\[pPx]\{\w+\}|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\{(\d+)(?:,\d*)?\}|.", re.DOTALL)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+(?![?*+{])|[^\x00-\x7f]")

@@ -20,6 +20,7 @@ _DOT = re.compile(
     r"|%2e|&(?:amp;)?(?:#0*46|#x0*2e|period);|\\+(?:u002e|x2e)| ?\. ?|[, ]",
     re.IGNORECASE,
 )
+_PLAIN = re.compile(r"[A-Za-z0-9.+]++@[A-Za-z0-9.-]++")
 _LEADING_ESCAPE = re.compile(r"u00[0-9a-fA-F]{2}|x[0-9a-fA-F]{2}|[nrt]")
 _LEADING_JUNK = re.compile(
     r"(?:.*(?:\.\.|--|[\u0400-\u04ff](?=[a-z\d])|%(?!2[bBeE]|5[fF]|2[dD])[0-9a-fA-F]{2}))?[._+'%-]*"
@@ -41,6 +42,7 @@ _NAME_BEFORE = re.compile(r"[A-Z][a-z][\w'-]*,? [(\[]\Z")
 _ARCHIVED_AFTER = re.compile(r" \([A-Z][\w.'-]+(?: [\w.'-]+){1,3}\)|  ?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} ")
 _FILE_NAME = re.compile(r".*\.(?:\w{1,3}|html|json|yaml|toml|conf|java|info)")
 _ANOTHER_AT = re.compile(r"[\w.+]*(?:@| ?[\[({](?:at|@)[\])}])", re.IGNORECASE)
+_CALL = re.compile(r"\w*\([)'\"]")
 _METHOD = re.compile(r"(?:to|is|as|at|do)[A-Z]")
 _GLUED = re.compile(r"(com|org|net|edu|gov)(?=[a-z]{2})")
 _COMMON_ENDINGS = ("com", "org", "net", "edu", "gov")
@@ -53,7 +55,7 @@ _NOT_MAIL = re.compile(
 def email(candidate: Candidate) -> CheckResult:
     candidate = _without_lead(candidate)
     written = candidate.text
-    at = max(_AT.finditer(written), key=lambda found: "@" in found[0], default=None)
+    at = _plain_at(written) or max(_AT.finditer(written), key=lambda found: "@" in found[0], default=None)
     if not at or at.start() == 0:
         return "it has no mailbox name"
     if at[0].endswith(" ") and _ANOTHER_AT.match(candidate.after(48)):
@@ -101,9 +103,14 @@ def _without_lead(candidate: Candidate) -> Candidate:
     """Drops what the pattern took in before the mailbox name: an escape's letters, dots, Markdown."""
     written = candidate.text
     escape = _LEADING_ESCAPE.match(written) if candidate.before(1) == "\\" else None
-    at = _AT.search(written)
+    at = _plain_at(written) or _AT.search(written)
     junk = _LEADING_JUNK.match(written[: at.start() if at else 0], escape.end() if escape else 0)
     return candidate.part(junk.end() if junk else 0, len(written))
+
+
+def _plain_at(written: str) -> re.Match[str] | None:
+    """The at-sign of an address that is not disguised at all, as most are not."""
+    return _AT.match(written, written.index("@")) if _PLAIN.fullmatch(written) else None
 
 
 def _domain(written: str, start: int) -> tuple[list[str], int]:
@@ -141,13 +148,13 @@ def _doubt(candidate: Candidate, at: re.Match[str], address: str) -> str | None:
     local, _, domain = address.rpartition("@")
     if _NOT_MAIL.fullmatch(address) or (_SCRIPT.fullmatch(domain) and _FILE_BEFORE.search(before)):
         return "it names a service or a file"
-    if _USER_INFO.search(before) or _COMMAND.search(before) or after in (":~", ":/"):
+    if ("://" in before and _USER_INFO.search(before)) or _COMMAND.search(before) or after in (":~", ":/"):
         return "it is a login on a host"
     if before.endswith("@") and not before[-2:-1].isalnum():
         return "it is a handle on a federated network"
     if ":" in before and _MESSAGE_ID.search(before):
         return "it is a message's id"
-    if re.match(r"\w*\([)'\"]", candidate.after(16)):
+    if _CALL.match(candidate.after(16)):
         return "it is a call in code"
     is_loose = at[0].strip(" _-").isalpha() or (at[0].strip() == "@" and at[0] != "@")
     if is_loose and not _is_meant_as_address(candidate, at, local, domain):

@@ -1,7 +1,6 @@
 """Phone numbers in a run of digits. Shape, numbering plan and nearby words each add evidence."""
 
 import re
-from collections.abc import Iterator
 from enum import IntEnum
 
 from privsieve.core.findings import Audience
@@ -21,8 +20,9 @@ class _Cue(IntEnum):
     LABEL = 2
 
 
+_AGAINST, _NONE, _NEARBY, _LABEL = _Cue  # an enum's members are slow to look up
 _LISTS = ("phone", "call", "other_number")
-_CHUNK = re.compile(r"[(+]*\d[\d.()-]*(?<=\d)")
+_CHUNK = re.compile(r"[(+]*[0-9][0-9.()-]*(?<=[0-9])")
 _LAID_OUT = r"(?:\d{3}-\d{3}-\d{4}|\d{3}\.\d{3}\.\d{4})"
 _SEAM = re.compile(
     rf"(?=.[^(]{{6,}}+\()(?:[()+.-]{{0,2}}\d){{7,15}}(?=\()|(?:{_LAID_OUT}|\d{{5}})(?=[.-]{_LAID_OUT}(?![\d-]))"
@@ -34,7 +34,7 @@ _WORD_BEFORE = re.compile(
     rf"|{_LAID_OUT}[.-]|[A-Z]{{2}} \d{{5}}-)\Z"
 )
 _WORD_AFTER = re.compile(rf"[/-][A-Za-z][a-z]+(?![\w/=-]|\.\w)|,|[.-]{_LAID_OUT}")
-_NOT_DIGIT = re.compile(r"\D")
+_NOT_DIGIT = re.compile(r"[^0-9]")
 _LIST_GAP = re.compile(
     r"[\d)] ?(?:\(\w+\))?[ \n]?(?:[,;/|、&-]|or|y|e|et|ou|und|oder|of|lub|или|veya|atau|hoặc|或|หรือ|أو)?[ \n]?\Z"
 )
@@ -75,45 +75,47 @@ _FEWEST_DIGITS, _MOST_DIGITS = 7, 17
 def phone(candidate: Candidate) -> CheckResult:
     """A run may hold several numbers, or a number beside a postcode or a time, so it is tried in parts."""
     text = candidate.text
-    chunks = list(_chunks(text))
-    if not chunks:
+    if not (chunks := _chunks(text)):
         return "it has no digits"
     chunks[0] = (0, chunks[0][1])
     hits: list[RuleHit] = []
     first, cue = 0, _cue(candidate)
-    if cue is not _Cue.LABEL and "+" in text[:2] and text.count(" ") > 1 and _has_unit(candidate):
+    if cue is not _LABEL and "+" in text[:2] and text.count(" ") > 1 and _has_unit(candidate):
         return "it is an amount"
     while first < len(chunks) and len(text) - chunks[first][0] >= _FEWEST_DIGITS:
         taken, found = _number_at(candidate, chunks[first : first + _MOST_CHUNKS], cue, first == 0)
         if found:
             hits += found
-            cue = max(cue, _Cue.NEARBY)
-        elif cue is not _Cue.AGAINST:
-            cue = _Cue.NEARBY if cue > _Cue.NONE and first == 0 else _Cue.NONE
+            cue = max(cue, _NEARBY)
+        elif cue is not _AGAINST:
+            cue = _NEARBY if cue > _NONE and first == 0 else _NONE
         first += taken
-    if not hits and cue is _Cue.AGAINST:
+    if not hits and cue is _AGAINST:
         return "it is labelled as another kind of number"
     return hits or "neither its shape nor a word nearby makes it a phone number"
 
 
-def _chunks(text: str) -> Iterator[tuple[int, int]]:
+def _chunks(text: str) -> list[tuple[int, int]]:
+    chunks = []
     for chunk in _CHUNK.finditer(text):
         start, end = chunk.span()
         while end - start > _FEWEST_DIGITS + 1 and (seam := _SEAM.match(text, start, end)):
-            yield seam.span()
+            chunks.append(seam.span())
             start = seam.end() + (text[seam.end()] != "(")
-        yield start, end
+        chunks.append((start, end))
+    return chunks
 
 
 def _cue(candidate: Candidate) -> _Cue:
     window, start = candidate.window, candidate.start
-    if _IN_A_DOI.search(candidate.before(48)):
-        return _Cue.AGAINST
+    before = candidate.before(48)
+    if "10." in before and _IN_A_DOI.search(before):
+        return _AGAINST
     nearest = window.label(start, _LISTS)
-    label = window.label(start, ("phone", "call"))
+    label = nearest and window.label(start, ("phone", "call"))
     if nearest and window.introduces(nearest, start):
         if nearest is label:
-            return _Cue.NEARBY if _is_initial(nearest) else _Cue.LABEL
+            return _NEARBY if _is_initial(nearest) else _LABEL
         # "Call any time: ..." asks for a call; "call about order no. ..." does not.
         is_named = any(map(str.isalpha, window.text[max(nearest.end, 0) : start])) or "#" in candidate.before(3)
         if (
@@ -124,17 +126,19 @@ def _cue(candidate: Candidate) -> _Cue:
             or nearest.end == start
             or _LONG_NUMBER.search(window.text, max(label.end, 0), start)
         ):
-            return _Cue.AGAINST
+            return _AGAINST
     if label and not _is_initial(label):
         gap = window.text[max(label.end, 0) : start]
         if _LONG_NUMBER.search(gap):
             if _LIST_GAP.search(gap):
-                return _Cue.NEARBY
+                return _NEARBY
         elif len(gap) <= (40 if "phone" in label.lists else 36):
-            return _Cue.NEARBY
-    beside_an_address = _ADDRESS_AFTER.match(candidate.after(48)) or _ADDRESS_BEFORE.search(candidate.before(32))
-    is_local = candidate.before(4) == " at " and _LOCAL.fullmatch(candidate.text)
-    return _Cue.NEARBY if beside_an_address or is_local or window.word_after(candidate.end, ["phone"], 3) else _Cue.NONE
+            return _NEARBY
+    beside_an_address = "@" in window.text and (
+        _ADDRESS_AFTER.match(candidate.after(48)) or _ADDRESS_BEFORE.search(before[-32:])
+    )
+    is_local = before.endswith(" at ") and _LOCAL.fullmatch(candidate.text)
+    return _NEARBY if beside_an_address or is_local or window.word_after(candidate.end, ("phone",), 3) else _NONE
 
 
 def _is_initial(word: Word) -> bool:
@@ -152,24 +156,20 @@ def _number_at(run: Candidate, chunks: list[tuple[int, int]], cue: _Cue, is_firs
             break
         if len(digits) >= _FEWEST_DIGITS and digits not in "01234567890":
             stray_bracket = text[start] == "(" and ")" not in text[start:end]
-            options.append((count, run.part(start + stray_bracket, end), digits))
+            is_all = end - start - stray_bracket == len(text)
+            options.append((count, run if is_all else run.part(start + stray_bracket, end), digits))
     for count, part, digits in sorted(options, key=_preference) if len(options) > 1 else options:
         is_whole = (is_first or part.before(1) == "\n") and (part.end == run.end or part.after(1) == "\n")
-        if (found := _by_plan(part, digits, cue, is_whole)) and not names_a_thing(part, cue is _Cue.LABEL):
+        if (found := _by_plan(part, digits, cue, is_whole)) and not names_a_thing(part, cue is _LABEL):
             # A label vouches for a short tail too, such as an extension.
             _, longest, _ = options[-1]
             tail = run.window.text[part.end : longest.end]
-            if (
-                cue is _Cue.LABEL
-                and longest.end == run.end
-                and len(tail) <= 3
-                and longest.after(1) in ("", ".", ",", "\n")
-            ):
+            if cue is _LABEL and longest.end == run.end and len(tail) <= 3 and longest.after(1) in ("", ".", ",", "\n"):
                 found[0].end = longest.end if "\n" not in tail else part.end
             return count, found
-    for count, part, digits in reversed(options if cue > _Cue.NONE else ()):
+    for count, part, digits in reversed(options if cue > _NONE else ()):
         if "\n" not in part.text and len(digits) <= 15 and _is_free(part, cue) and _may_be_local(part, digits, cue):
-            if names_a_thing(part, cue is _Cue.LABEL):
+            if names_a_thing(part, cue is _LABEL):
                 continue
             return count, part.hit("digits that a nearby word calls a phone number", digits, score=0.6)
     return 1, []
@@ -187,12 +187,12 @@ def _by_plan(part: Candidate, digits: str, cue: _Cue, is_whole: bool) -> list[Ru
     if has_plus or (digits.startswith("00") and len(digits) > 10):
         number = regions.international(digits.removeprefix("00"))
         is_sum = part.before(1).isdigit() or (
-            cue is not _Cue.LABEL and _AMOUNT.fullmatch(text) and text.count(".") == 1 and len(digits) < 11
+            cue is not _LABEL and _AMOUNT.fullmatch(text) and text.count(".") == 1 and len(digits) < 11
         )
-        if cue < _Cue.LABEL and (part.after(1) in ("*", "^") or (cue <= _Cue.NONE and _SIGNED.fullmatch(text))):
+        if cue < _LABEL and (part.after(1) in ("*", "^") or (cue <= _NONE and _SIGNED.fullmatch(text))):
             return []
-        is_marked = has_plus or cue > _Cue.NONE or (cue is _Cue.NONE and text != digits)
-        if number and is_marked and not is_sum and (cue is _Cue.LABEL or not _has_unit(part)):
+        is_marked = has_plus or cue > _NONE or (cue is _NONE and text != digits)
+        if number and is_marked and not is_sum and (cue is _LABEL or not _has_unit(part)):
             return _hit(part, number, "a valid international number", 0.95)
         if (
             not number
@@ -204,16 +204,16 @@ def _by_plan(part: Candidate, digits: str, cue: _Cue, is_whole: bool) -> list[Ru
         ):
             return part.hit("laid out as an international number, though no plan has it", digits, score=0.6)
         return []
-    if (cue is _Cue.AGAINST and "(" not in text[:3]) or (part.window.around.is_opaque and cue is _Cue.NONE):
+    if (cue is _AGAINST and "(" not in text[:3]) or (part.window.around.is_opaque and cue is _NONE):
         return []
-    is_plain_row = cue is _Cue.NONE and not is_whole and text.replace(" ", "").isdigit()
+    is_plain_row = cue is _NONE and not is_whole and text.replace(" ", "").isdigit()
     # An opening bracket or 1 may be glued to the word before it.
-    leeway = _Cue.NEARBY if cue <= _Cue.NONE and text[0] in "(1" else cue
+    leeway = _NEARBY if cue <= _NONE and text[0] in "(1" else cue
     if _NORTH_AMERICAN.fullmatch(text) and not is_plain_row and _is_free(part, leeway):
-        likely = regions.likely_regions(part.window) if cue > _Cue.NONE and text[0] != "1" else ()
+        likely = regions.likely_regions(part.window) if cue > _NONE and text[0] != "1" else ()
         if number := regions.national(digits, (*likely[:1], "US", "CA")) or regions.international(f"1{digits[-10:]}"):
             return _hit(part, number, "a valid number in North American layout", 0.85)
-    if cue <= _Cue.NONE:
+    if cue <= _NONE:
         is_shaped = _NATIONAL_SHAPE.fullmatch(text) is not None
         if (
             len(digits) < 9
@@ -233,7 +233,7 @@ def _by_plan(part: Candidate, digits: str, cue: _Cue, is_whole: bool) -> list[Ru
     if (
         not _is_free(part, cue)
         or ("\n" in text and (len(digits) < 9 or text.count("\n") > 1 or "." in text))
-        or (cue is _Cue.NEARBY and len(digits) < 8)
+        or (cue is _NEARBY and len(digits) < 8)
     ):
         return []
     number = regions.national(digits, regions.likely_regions(part.window))
@@ -246,7 +246,7 @@ def _may_be_local(part: Candidate, digits: str, cue: _Cue) -> bool:
     text = part.text
     if len(set(digits)) < 3:
         return False
-    if cue is _Cue.LABEL:
+    if cue is _LABEL:
         return True
     return bool(_LOCAL.fullmatch(text)) or (
         9 <= len(digits) <= 13 and (text[0] in "0(+" or len(re.findall(r"\d+", text)) in (3, 4, 5))
@@ -256,20 +256,20 @@ def _may_be_local(part: Candidate, digits: str, cue: _Cue) -> bool:
 def _is_free(part: Candidate, cue: _Cue) -> bool:
     """Whether digits stand by themselves, and are no part of a code, a path, a date or an amount."""
     text, before = part.text, part.before(3)
-    if EVERYDAY.fullmatch(text) or _DATE.search(text):
+    if EVERYDAY.fullmatch(text) or (("19" in text or "20" in text) and _DATE.search(text)):
         return False
     if before[-1:].isdigit():
         return text[0] == "(" and _LONG_NUMBER.search(part.before(10)) is not None
-    if cue is _Cue.LABEL:
+    if cue is _LABEL:
         return not _CODE_DESPITE_LABEL.match(part.after(5))
     # No code has quite this layout, so it may touch a word or another number.
     is_laid_out = _IS_LAID_OUT.fullmatch(text) is not None
     if is_laid_out and not before.endswith((" ", "\n")) and _WORD_BEFORE.search(part.before(24)):
         before = ""
-    if cue is _Cue.NONE and before[-1:].isascii() and before[-1:].isalpha():
+    if cue is _NONE and before[-1:].isascii() and before[-1:].isalpha():
         return False
-    is_coded = _CODE_BEFORE.search(before) and not (cue is _Cue.NEARBY and before[-1] in ":.")
-    is_coded = is_coded and not (cue is _Cue.NEARBY and is_laid_out and before[:2].isalpha() and before[2:] == "-")
+    is_coded = _CODE_BEFORE.search(before) and not (cue is _NEARBY and before[-1] in ":.")
+    is_coded = is_coded and not (cue is _NEARBY and is_laid_out and before[:2].isalpha() and before[2:] == "-")
     is_coded = is_coded and not _NEIGHBOUR_BEFORE.search(part.before(16))
     is_coded = is_coded or bool(_VERSION_OR_ZIP.fullmatch(text) or _VERSION_MARK.search(before))
     is_amount = _AMOUNT.fullmatch(text) and not (text[0] == "0" and text[1] != ".")
@@ -278,7 +278,7 @@ def _is_free(part: Candidate, cue: _Cue) -> bool:
 
 
 def _has_unit(part: Candidate) -> bool:
-    return part.window.word_after(part.end, ["unit"], 1) is not None
+    return part.window.word_after(part.end, ("unit",), 1) is not None
 
 
 def _hit(part: Candidate, number: Number, why: str, score: float) -> list[RuleHit]:
