@@ -1,4 +1,4 @@
-"""Starting local workers before the job is planned, which hides the time that their imports take."""
+"""Getting local workers ready while the job is planned. That saves a second, and all of them share the imports."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -9,12 +9,12 @@ from typing import Any
 from privsieve.core.limits import WORTH_WORKERS
 
 _FILES_TO_WEIGH = 1000
-_FOR_ANY_JOB = ("privsieve.steps.curate", "pyarrow.parquet")
-_FOR_BENCHMARKS = ("privsieve.measures.benchmarks.probe", "privsieve.measures.hashing.compiled:warm_up")
+_FOR_ANY_JOB = ("privsieve.cli.preload",)
+_FOR_BENCHMARKS = ("privsieve.cli.preload_benchmarks",)
 
 
 def early_workers(settings: Mapping[str, Any], only_for_large: bool = False) -> AbstractContextManager[None]:
-    """`settings` are not checked yet. A wrong guess costs only the start of two processes."""
+    """`settings` are not checked yet. A wrong guess costs only the start of one process."""
     workers, inputs = settings.get("workers"), settings.get("inputs")
     if settings.get("scheduler") or not (workers is None or (isinstance(workers, int) and workers > 0)):
         return nullcontext()

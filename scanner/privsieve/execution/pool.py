@@ -1,6 +1,6 @@
 """Tasks in worker processes on this machine.
 
-They start sooner than a local Dask cluster and open no port. Starting two during planning saves about 0.7 s.
+They start sooner than a local Dask cluster and open no port.
 """
 
 import os
@@ -9,20 +9,21 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import contextmanager
-from pkgutil import resolve_name
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 import loky
+import psutil
 
 from privsieve.execution import startup
+from privsieve.execution.forking import fork_server
 from privsieve.execution.runners import KILLED, Failure, Progress, Result, Runner, Task, guarded
 from privsieve.resources.devices import gpu_ids
 from privsieve.resources.owners.site import Site
 
 _TRIES = 3
 _Environment = tuple[tuple[str, str], ...]
-_started_early: dict[_Environment, list[Any]] = {}
+_contexts: dict[_Environment, Any] = {}
 
 
 def cores() -> int:
@@ -31,19 +32,15 @@ def cores() -> int:
 
 
 @contextmanager
-def starting_early(workers: int | None, names: Sequence[str]) -> Iterator[None]:
-    """Two workers get ready while this process plans the job. A runner within the block takes them over.
-
-    `names` are modules to import, or functions to call as `module:function`.
-    """
+def starting_early(workers: int | None, modules: Sequence[str]) -> Iterator[None]:
+    """Runners within the block fork their workers from a server, which imports `modules` while the job is planned."""
     environment = _environment(workers or cores())
-    _started_early[environment] = [_pool_of_one(environment) for _ in range(min(workers or cores(), 2))]
-    for pool in _started_early[environment]:
-        pool.submit(_get_ready, names)
-    try:
-        yield
-    finally:
-        _stop(_started_early.pop(environment))
+    with fork_server(dict(environment), modules) as context:
+        _contexts[environment] = context
+        try:
+            yield
+        finally:
+            del _contexts[environment]
 
 
 class PoolRunner(Runner):
@@ -102,8 +99,7 @@ class PoolRunner(Runner):
     def _submit(self, worker: int, function: Callable[[Task], Result], task: Task) -> Future[Result | Failure]:
         while True:
             if worker not in self._pools:
-                ready = _started_early.get(self._environments[worker])
-                self._pools[worker] = ready.pop() if ready else _pool_of_one(self._environments[worker])
+                self._pools[worker] = _pool_of_one(self._environments[worker])
             try:
                 future: Future[Result | Failure] = self._pools[worker].submit(guarded, function, task)
             except BrokenExecutor:
@@ -119,7 +115,8 @@ def _stop(pools: Iterable[Any]) -> None:
 
 
 def _pool_of_one(environment: _Environment) -> Any:
-    return loky.ProcessPoolExecutor(1, initializer=_start, initargs=(os.getpid(),), env=dict(environment))
+    how = {"context": context} if (context := _contexts.get(environment)) else {"env": dict(environment)}
+    return loky.ProcessPoolExecutor(1, initializer=_start, initargs=(os.getpid(),), **how)
 
 
 def _environment(workers: int, gpu: str | None = None) -> _Environment:
@@ -139,16 +136,12 @@ def _environment(workers: int, gpu: str | None = None) -> _Environment:
 
 def _start(driver: int) -> None:
     def end_with_driver() -> None:
-        while os.getppid() == driver:
-            time.sleep(0.5)
+        with suppress(psutil.Error):
+            process = psutil.Process(driver)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         os.kill(os.getpid(), 9)
 
     threading.Thread(target=end_with_driver, daemon=True).start()
     startup.collect_seldom()
     startup.spare_pandas()
-
-
-def _get_ready(names: Sequence[str]) -> None:
-    for named in map(resolve_name, names):
-        if callable(named):
-            named()

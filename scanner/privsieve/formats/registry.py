@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from heapq import merge
 from importlib import import_module
 from operator import attrgetter
 
@@ -38,5 +39,4 @@ def records(shard: Shard, with_header: bool = False) -> Iterator[Record | Broken
     for chunk in format_named(shard.format).read(shard):
         if with_header or HEADER_ROW not in chunk.rows:
             batch = chunk.batch()
-            rows: list[Record | Broken] = [*batch.records(), *batch.broken]
-            yield from sorted(rows, key=attrgetter("row"))
+            yield from merge(map(batch.record, range(len(batch.rows))), batch.broken, key=attrgetter("row"))
