@@ -20,6 +20,7 @@ from privsieve.detect.text.stretches import lengths_of
 from privsieve.formats.digests import are_random_uuids
 
 _FAULTS_TO_SHOW = 10
+_LONGEST_DOMAIN = 253
 
 
 class Entries(NamedTuple):
@@ -80,8 +81,9 @@ class Ledger:
             ids[at], domains[at] = _apart_from(found[record.row], record, ids[at], domains[at], are_random)
         if None in ids:
             ids = [id or f"{self._shard}:{row}" for id, row in zip(ids, batch.rows, strict=True)]
-        if not (joined := "".join(filter(None, domains))).isprintable() or len(joined) > 253:
-            domains = [domain and safe_names.printable(domain[:253]) for domain in domains]
+        named = list(filter(None, domains))
+        if not "".join(named).isprintable() or max(map(len, named), default=0) > _LONGEST_DOMAIN:
+            domains = [domain and safe_names.printable(domain[:_LONGEST_DOMAIN]) for domain in domains]
         return Entries(list(batch.rows), ids, batch.languages, domains)  # type: ignore[arg-type]
 
     def _storable_ids(self, batch: Batch) -> list[str | None]:

@@ -56,7 +56,7 @@ class Workspace:
 
         with (
             self.create(f"{table}/{name}.parquet") as sink,
-            pq.ParquetWriter(sink, schema, compression="zstd") as writer,
+            pq.ParquetWriter(sink, schema, compression="zstd", use_dictionary=False) as writer,
         ):
             yield writer
 

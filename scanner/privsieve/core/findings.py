@@ -56,7 +56,7 @@ class Finding:
 
 def record_tier(findings: Iterable[Finding]) -> RecordTier:
     """How far one record's findings go towards exposing a person."""
-    return max((_tier(finding) for finding in findings), key=RECORD_TIERS.index, default="none")
+    return max(map(_tier, findings), key=RECORD_TIERS.index, default="none")
 
 
 def _tier(finding: Finding) -> RecordTier:

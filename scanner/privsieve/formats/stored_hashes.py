@@ -73,18 +73,26 @@ def with_new_text_hashes(
     changes = [(old, new) for old, new in zip(before.texts, after.texts, strict=True) if old != new]
     if not changes:
         return after
+    # The main text is mostly all that changed, and cannot hold its own hash.
+    main, random_id = changes[0][1] if len(changes) == 1 else None, before.id if id_is_random else None
+    holders = [
+        part
+        for part, text in enumerate(after.texts)
+        if len(text) >= _TELLING_BYTES
+        and text is not main
+        and text != random_id
+        and (len(text) > SHORT_VALUE or _digests_in_short(text))
+    ]
+    if not holders:
+        return after
     hashes, numbers = Hashes.of_texts(changes), dict[bytes, str]()
 
     def salt(old: bytes) -> str:
         return numbers.get(old) or numbers.setdefault(old, name_number(old.hex()))
 
     texts = list(after.texts)
-    for part, text in enumerate(texts):
-        # The main text is mostly all that changed, and cannot hold its own hash.
-        is_main = len(changes) == 1 and text is changes[0][1]
-        is_no_hash = len(text) < _TELLING_BYTES or is_main or (id_is_random and text == before.id)
-        if not is_no_hash and hashes.are_in(text):
-            texts[part] = hashes.renewed(text, salt if _is_identity(after.fields[part]) else None)
+    for part in holders:
+        texts[part] = hashes.renewed(texts[part], salt if _is_identity(after.fields[part]) else None)
     return replace(after, texts=texts)
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -89,9 +89,10 @@ class Editor:
     def _finished(self, before: Record, draft: _Draft, id_is_random: bool) -> Record:
         """Without the copies that are no findings: hashes of its old content, and numbers that are not scanned."""
         after = with_new_text_hashes(before, draft.record, self.redactor.name_number, id_is_random)
-        after = inline.detached(with_true_hashes(before, after))
+        if before.pictures:
+            after = inline.detached(with_true_hashes(before, after))
         if numbers := list(filter(is_number, draft.removed)):
-            after = replace(after, is_removed=Spellings(numbers).is_number)
+            after.is_removed = Spellings(numbers).is_number  # the edit made this record, so nothing else has it
         return after
 
     def _clean(self, drafts: list[_Draft]) -> None:

@@ -137,9 +137,9 @@ class Engine:
     def _in_stretches(self, utf8: bytes, stretches: list[Stretch], around: Surroundings) -> list[RuleHit]:
         hits = []
         for rule, first, last, offset, start, end in stretches:
-            # A rescan follows its scan, and meets again every window that held nothing.
+            # A rescan follows its scan, and meets again every window that held nothing. So does a site's next page.
             key = (rule and rule.id, written := utf8[first:last], start, end, offset if offset <= CONTEXT else -1)
-            known = self._empty_before.get(key)
+            known = self._empty_before.get(key) or self._empty.get(key)
             if (
                 known
                 and known[0] == around.field

@@ -13,6 +13,7 @@ from privsieve.resources.kernels import Bytes, Integers, Kernel
 _AFTER_A_DIGIT = 0x80
 _DROPPED, _MAY_FOLD = 0x80, 0x81
 _SHORTEST_DIGEST, _BLOCK = 32, 256
+_ZERO, _NINE, _F = b"09f"
 _GAP = 4
 """NULs between two stretches, which no sign of a number spans."""
 
@@ -127,7 +128,7 @@ def _fold_around(
         while read < last:
             width = min(_width(data[read]), last - read)
             form = _form_at(data, read, width, forms)
-            if form and (form < _AFTER_A_DIGIT or 48 <= folded[written - 1] <= 57):
+            if form and (form < _AFTER_A_DIGIT or _ZERO <= folded[written - 1] <= _NINE):
                 folded[written] = form & 0x7F
                 written += 1
             else:
@@ -146,7 +147,7 @@ def _fold_around(
 
 @Kernel
 def _letters(data: Bytes, size: int, as_letter: Bytes, forms: Bytes, letters: Bytes, counts: Integers) -> int:
-    """Twice their number, and 1 more if enough in a row may be hexadecimal."""
+    """Twice their number, and 1 more if enough bytes in a row are hexadecimal."""
     written = 0
     for block in range(size // _BLOCK + 1):
         counts[block] = written
@@ -158,9 +159,9 @@ def _letters(data: Bytes, size: int, as_letter: Bytes, forms: Bytes, letters: By
             letters[written] = letter
             written += letter != _DROPPED  # a branch here would mostly be guessed wrong
     first = 0
-    while first + _SHORTEST_DIGEST <= written:
+    while first + _SHORTEST_DIGEST <= size:
         last = first + _SHORTEST_DIGEST - 1
-        while last >= first and 48 <= letters[last] <= 102:
+        while last >= first and _ZERO <= as_letter[data[last]] <= _F:
             last -= 1
         if last < first:
             return 2 * written + 1

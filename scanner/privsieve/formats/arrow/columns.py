@@ -77,7 +77,8 @@ class ArrowChunk(Chunk):
         dropped = [row - self.rows.start for row, record in changes.items() if not record]
         kept = np.delete(np.arange(len(self.rows)), np.array(dropped, np.int64))
         table = self.table if len(kept) == len(self.rows) else _take(self.table, kept)
-        return _rebuilt(table, dict(zip(kept.searchsorted(list(revised)).tolist(), revised.values(), strict=True)))
+        pairs = ((self.record(record.row), record) for record in revised.values())
+        return _rebuilt(table, dict(zip(kept.searchsorted(list(revised)).tolist(), pairs, strict=True)))
 
 
 def chunks_of_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[ArrowChunk]:
@@ -89,34 +90,37 @@ def chunks_of_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[ArrowChunk]
         row += batch.num_rows
 
 
-def _rebuilt(table: pa.RecordBatch, revised: dict[int, Record]) -> pa.RecordBatch:
-    """With the values of the revised records, which are given by offset."""
-    texts = {offset: iter(record.texts) for offset, record in revised.items()}
-    pictures = {offset: iter(record.pictures) for offset, record in revised.items()}
+def _rebuilt(table: pa.RecordBatch, revised: dict[int, tuple[Record, Record]]) -> pa.RecordBatch:
+    """With the values of the revised records, which are given by offset, each as it was and as it is."""
+    texts = {offset: zip(old.texts, new.texts, strict=True) for offset, (old, new) in revised.items()}
+    pictures = {offset: iter(new.pictures) for offset, (_, new) in revised.items()}
     is_revised = np.zeros(table.num_rows, bool)
     is_revised[list(revised)] = True
 
-    def new_values(olds: list[Any], offsets: list[int]) -> Iterator[Any]:
-        for old, offset in zip(olds, offsets, strict=True):
-            if not isinstance(old, bytes):
-                yield None if old is None else next(texts[offset])
-            elif looks_like_image(old):
-                yield next(pictures[offset]).data
-            elif (point := geometry.spelled(old)) is not None:
-                yield old if next(texts[offset]) == point else geometry.NOWHERE
-            else:
-                yield next(texts[offset]).encode("utf-8", "surrogateescape")
+    def new_value(old: Any, offset: int) -> Any:
+        if not isinstance(old, bytes):
+            return None if old is None else next(texts[offset])[1]
+        if looks_like_image(old):
+            return next(pictures[offset]).data
+        before, after = next(texts[offset])
+        if geometry.spelled(old) is not None:
+            return old if after == before else geometry.NOWHERE
+        return after.encode("utf-8", "surrogateescape")
 
     def substitute(array: pa.Array, places: Places) -> pa.Array:
         if not len(chosen := np.flatnonzero(is_revised[places.rows])):
             return array
-        olds = _spelled(array.take(chosen), places.take(chosen)).to_pylist()
-        news = new_values(olds, places.rows[chosen].tolist())
-        edits = {at: new for at, old, new in zip(chosen.tolist(), olds, news, strict=True) if new != old}
+        offsets = places.rows[chosen].tolist()
+        if _is_string(array.type) and not array.null_count:
+            pairs = [next(texts[offset]) for offset in offsets]
+        else:
+            olds = _spelled(array.take(chosen), places.take(chosen)).to_pylist()
+            pairs = list(zip(olds, map(new_value, olds, offsets), strict=True))
+        edits = {at: new for at, (old, new) in zip(chosen.tolist(), pairs, strict=True) if new != old}
         return _with_edits(array, edits) if edits else array
 
     columns = visit_columns(table, substitute)
-    if tests := {offset: record.is_removed for offset, record in revised.items() if record.is_removed}:
+    if tests := {offset: new.is_removed for offset, (_, new) in revised.items() if new.is_removed}:
         columns = [without_removed(field, column, tests) for field, column in zip(table.schema, columns, strict=True)]
     return pa.RecordBatch.from_arrays(columns, schema=table.schema)
 
