@@ -9,6 +9,8 @@ terms:
   domain: '{{label}}(?:(?:\.| \. |{{escaped_dot}}|{{spelled_dot}}){{label}})+'
   provider: '(?:gmail|hotmail|yahoo|outlook|icloud|aol|gmx|yandex|mail|qq|163|126|naver)'
   tags: '(?:</?(?:span|b|i|em|strong|wbr|!--)[^<>@]*>)*'
+  after_area: '(?: ?[/-] ?|[ .])\d\d(?:[ .-]?\d){2}'
+  nine_digits_from_0: '0\d(?:{{after_area}}(?:[ .-]?\d){3}|\d{{after_area}}(?:[ .-]?\d){2}|\d\d{{after_area}}[ .-]?\d|\d{3}{{after_area}})'
 rules:
   - id: email
     type: EMAIL_ADDRESS
@@ -104,8 +106,7 @@ rules:
     cues: [phone, call]
     # The check weighs the evidence. This only says which numbers without a cue word it should see.
     alone: >-
-      \+[ (]{0,2}[1-9]|\b00[1-9]\d{0,2}[ ()-]|\(\d{2,5}\)[ \n-]{0,2}\d{2,5}[ .-]{0,3}\d\d|\d{3}(?: - |[ /.-])\d{3}(?: - |[ .-])\d{4}|[48]00-\d{3,4}-\d{3}|(?:^|[^\d.])(?:0\d{1,4}(?:
-      ?[/-] ?|[ .])\d\d(?:[ .-]?\d){2}|(?:0\d{9,11}|1[3-9]\d[ -]?\d{4}[ -]?\d{4}|89\d{9})(?:\D|$))|8[ -]?\d{3}[ -]?\d{3}[ -]\d\d[ -]\d\d|
+      \+[ (]{0,2}[1-9]|\b00[1-9]\d{0,2}[ ()-]|\(\d{2,5}\)[ \n-]{0,2}\d{2,5}[ .-]{0,3}\d\d|\d{3}(?: - |[ /.-])\d{3}(?: - |[ .-])\d{4}|[48]00-\d{3,4}-\d{3}|(?:^|[^\d.])(?:{{nine_digits_from_0}}|(?:0\d{9,11}|1[3-9]\d[ -]?\d{4}[ -]?\d{4}|89\d{9})(?:\D|$))|8[ -]?\d{3}[ -]?\d{3}[ -]\d\d[ -]\d\d|
       at \d{3}-\d{4}|\w@\w|\d{2}\W{1,3}(?i:tel|ph|fax|cell|mob|whats)
     boundary: none
     check: phone

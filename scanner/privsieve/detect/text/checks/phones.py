@@ -68,6 +68,9 @@ _SIGNED = re.compile(r"\+ \d+(?:\.\d+)?|\+\d{7,9}")
 _CODE_DESPITE_LABEL = re.compile(r"@|-[A-Z]{3}|[a-f]{1,4}\d")
 _VERSION_MARK = re.compile(r"\b[vV]\Z")
 _AUDIENCES: dict[regions.Kind, Audience] = {"toll_free": "organisation", "mobile": "person", "other": "unknown"}
+_MAY_STAND_ALONE = re.compile(r"\+|[0148(](?:[^0-9]*+[0-9]){8}|[0-9]{3}[^0-9]++[0-9]{3}[^0-9]++[0-9]{4}")
+"""All that `_by_plan` takes with no cue has one of these, and most dates, ranges and amounts have none."""
+_REFUSALS = ("neither its shape nor a word nearby makes it a phone number", "it is labelled as another kind of number")
 _MOST_CHUNKS = 8
 _FEWEST_DIGITS, _MOST_DIGITS = 7, 17
 
@@ -75,11 +78,13 @@ _FEWEST_DIGITS, _MOST_DIGITS = 7, 17
 def phone(candidate: Candidate) -> CheckResult:
     """A run may hold several numbers, or a number beside a postcode or a time, so it is tried in parts."""
     text = candidate.text
+    first, cue = 0, _cue(candidate)
+    if cue <= _NONE and not _MAY_STAND_ALONE.search(text):
+        return _REFUSALS[cue is _AGAINST]
     if not (chunks := _chunks(text)):
         return "it has no digits"
     chunks[0] = (0, chunks[0][1])
     hits: list[RuleHit] = []
-    first, cue = 0, _cue(candidate)
     if cue is not _LABEL and "+" in text[:2] and text.count(" ") > 1 and _has_unit(candidate):
         return "it is an amount"
     while first < len(chunks) and len(text) - chunks[first][0] >= _FEWEST_DIGITS:
@@ -90,9 +95,7 @@ def phone(candidate: Candidate) -> CheckResult:
         elif cue is not _AGAINST:
             cue = _NEARBY if cue > _NONE and first == 0 else _NONE
         first += taken
-    if not hits and cue is _AGAINST:
-        return "it is labelled as another kind of number"
-    return hits or "neither its shape nor a word nearby makes it a phone number"
+    return hits or _REFUSALS[cue is _AGAINST]
 
 
 def _chunks(text: str) -> list[tuple[int, int]]:
