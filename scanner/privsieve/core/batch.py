@@ -212,10 +212,13 @@ class Batch(Sequence[str]):
         """For each of these values, the indexes of its strings."""
         is_wanted = np.zeros(len(self.value_fields), bool)
         is_wanted[values] = True
-        indexes, holders = is_wanted[self.values].nonzero()[0], defaultdict(list)
-        for index, value in zip(indexes.tolist(), self.values[indexes].tolist(), strict=True):
-            holders[value].append(index)
-        return holders
+        indexes = is_wanted[self.values].nonzero()[0]
+        # One value may have thousands of holders, so they are grouped natively.
+        indexes = indexes[self.values[indexes].argsort(kind="stable")]
+        held, firsts = np.unique(self.values[indexes], return_index=True)
+        listed, order = indexes.tolist(), indexes[firsts].argsort()
+        spans = zip(firsts[order].tolist(), np.append(firsts[1:], len(listed))[order].tolist(), strict=True)
+        return {value: listed[first:last] for value, (first, last) in zip(held[order].tolist(), spans, strict=True)}
 
     def record(self, position: int) -> Record:
         if self.exact_record:

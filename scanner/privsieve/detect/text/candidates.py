@@ -97,8 +97,10 @@ class Window:
 
     def word_after(self, place: int, lists: Collection[str], within: int) -> Word | None:
         """The first word of these lists that starts at most `within` characters after a place, on its line."""
-        words, text = self.around.words, self.text[place : place + within + 24].partition("\n")[0]
-        if text and words.may_start(text, tuple(lists), within):
+        words = self.around.words
+        start = self.text[place : place + within + 2].partition("\n")[0]
+        if start and words.may_start(start.ljust(within + 2), tuple(lists)):
+            text = self.text[place : place + within + 24].partition("\n")[0]
             for word in words.find(text, words.in_labels.issuperset(lists)):
                 if word.start <= within and not word.lists.isdisjoint(lists):
                     return word

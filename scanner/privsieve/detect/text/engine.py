@@ -1,7 +1,7 @@
 """Each rule, on the windows of text where triage says that it is worth trying."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import lru_cache
 from itertools import groupby
@@ -33,10 +33,9 @@ _MOST_LAYERS = 4
 class Engine:
     def __init__(self, book: RuleBook, rules: Sequence[Rule], regions: Sequence[str], marks: Placeholders) -> None:
         self._book, self._regions, self.placeholders, self.words = book, regions, marks, book.words
-        active = {rule.id: rule for rule in rules}
-        self._triage = Triage(book, active)
-        self._signalled = [{name: active[name] for name in names if name in active} for names in book.signalled]
-        self._run_readers = {rule.id: rule for rule in rules if rule.reads_runs}
+        self._active = {rule.id: rule for rule in rules}
+        self._triage = Triage(book, self._active)
+        self._rules_for = lru_cache(4096)(self._called_for)
         by_field = [(rule.fields, rule) for rule in rules if rule.fields]
         self._field_rules = lru_cache(4096)(lambda name: [r for names, r in by_field if matches_whole(names, name)])
         self.on_refusal: OnRefusal | None = None
@@ -157,24 +156,27 @@ class Engine:
 
     def _numbers(self, window: Window, start: int, end: int) -> list[RuleHit]:
         hits, text = [], window.text
-        while (run := RUN.search(text, start)) and run.start() < end:
+        while start < end and (run := RUN.search(text, start)):
             first, start = run.span()
+            if first >= end:
+                break
             if EVERYDAY.fullmatch(run[0]):
                 continue
-            for rule in self._numeric_rules(window, first, start):
-                affix = 0 if rule.reads_runs else _NUMBER_AFFIX
-                hits += self._confirmed(rule, window, first - affix if first > affix else 0, start + affix)
+            nearby = text[first - CONTEXT if first > CONTEXT else 0 : start + RUN_REACH].replace("İ", "I")
+            label = label_of(window.around.field) if first + window.offset <= CONTEXT else ""
+            signs = self._book.number_signs.ids(f" {label} {nearby} ".encode("utf-8", "surrogatepass"))
+            for rule in self._rules_for(tuple(signs), self.on_refusal is not None):
+                if rule.reads_runs:
+                    hits += self._confirmed(rule, window, first, start)
+                else:
+                    hits += self._confirmed(rule, window, max(first - _NUMBER_AFFIX, 0), start + _NUMBER_AFFIX)
         return hits
 
-    def _numeric_rules(self, window: Window, start: int, end: int) -> Iterable[Rule]:
-        """The rules whose shape is here, and those that a word nearby calls for."""
-        nearby = window.text[start - CONTEXT if start > CONTEXT else 0 : end + RUN_REACH].replace("İ", "I")
-        label = label_of(window.around.field) if start + window.offset <= CONTEXT else ""
-        signs = self._book.number_signs.ids(f" {label} {nearby} ".encode("utf-8", "surrogatepass"))
-        rules = dict(self._run_readers) if self.on_refusal else {}
-        for sign in signs:
-            rules |= self._signalled[sign]
-        return rules.values()
+    def _called_for(self, signs: tuple[int, ...], for_any_run: bool) -> list[Rule]:
+        """The rules whose shape is at a run, and those that a word nearby calls for."""
+        names = [name for sign in signs for name in self._book.signalled[sign]]
+        names += [rule.id for rule in self._active.values() if rule.reads_runs] if for_any_run else []
+        return [self._active[name] for name in dict.fromkeys(names) if name in self._active]
 
     def _confirmed(self, rule: Rule, window: Window, start: int, end: int) -> list[RuleHit]:
         hits = []

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import product
 from typing import Any, Literal, NamedTuple
 
 from privsieve.detect.text.candidates import Window
 from privsieve.detect.text.languages import regions_of
-from privsieve.detect.text.patterns import Pattern, matches_whole
+from privsieve.detect.text.patterns import Pattern, compiled
 
 Kind = Literal["toll_free", "mobile", "other"]
 
@@ -32,13 +33,13 @@ class _Plan:
         self.code: int = metadata.country_code
         self.trunk: str = metadata.national_prefix or ""
         self.lengths = frozenset(metadata.general_desc.possible_length)
-        self.leading = re.compile(metadata.leading_digits or "")
+        self.leading = re.compile(metadata.leading_digits) if metadata.leading_digits else None
         """Tells this region's numbers from those of others with its country code."""
 
     def number(self, digits: str) -> Number | None:
-        if len(digits) in self.lengths and self._any_kind.matches_whole(digits.encode()):
+        if len(digits) in self.lengths and self._any_kind.matches_whole(data := digits.encode()):
             for kind, pattern in self._kinds:
-                if matches_whole(pattern, digits):
+                if compiled(pattern).matches_whole(data):
                     return Number(f"+{self.code}{digits}", kind, self.region)
         return None
 
@@ -72,29 +73,40 @@ def likely_regions(window: Window) -> tuple[str, ...]:
 
 def national(digits: str, regions: tuple[str, ...], with_trunk: bool = False) -> Number | None:
     """The likeliest reading of digits dialled inside one of the regions. `with_trunk` demands the usual leading 0."""
-    numbers = readings(digits, regions, with_trunk)
-    first = next(numbers, None)
-    if first and first.kind == "toll_free":
+    first = None
+    for number in readings(digits, regions, with_trunk):
         # Toll-free numbers are not redacted, so any reading as someone's mobile comes first.
-        return next((number for number in numbers if number.kind == "mobile"), first)
+        if number.kind == "mobile" or (not first and number.kind != "toll_free"):
+            return number
+        first = first or number
     return first
 
 
 def readings(digits: str, regions: tuple[str, ...], with_trunk: bool = False) -> Iterator[Number]:
+    for plan, trunk in _ways_to_read(regions, with_trunk, len(digits), digits[:1]):
+        if digits.startswith(trunk) and (number := plan.number(digits[len(trunk) :])):
+            yield number
+
+
+@lru_cache(maxsize=4096)
+def _ways_to_read(regions: tuple[str, ...], with_trunk: bool, length: int, first: str) -> list[tuple[_Plan, str]]:
+    """The plans that have numbers of this length, each with the prefix to take off."""
+    ways = []
     for plan in filter(None, map(_plan, regions)):
-        if plan.trunk and digits.startswith(plan.trunk) and (number := plan.number(digits[len(plan.trunk) :])):
-            yield number
-        if (not with_trunk or not plan.trunk or plan.region in _TRUNK_LEFT_OUT) and (number := plan.number(digits)):
-            yield number
+        if plan.trunk and plan.trunk[0] == first:
+            ways.append((plan, plan.trunk))
+        if not with_trunk or not plan.trunk or plan.region in _TRUNK_LEFT_OUT:
+            ways.append((plan, ""))
+    return [(plan, trunk) for plan, trunk in ways if length - len(trunk) in plan.lengths]
 
 
 def international(digits: str) -> Number | None:
     """Digits that start with a country code. Writers often leave the national 0 in."""
     for length in (1, 2, 3):
-        rest = digits[length:]
-        for plan in _plans_with_code(digits[:length]):
-            for form in (rest, rest[1:]) if rest[0] == "0" else (rest,):
-                if plan.leading.match(form) and (number := plan.number(form)):
+        if plans := _plans_with_code(digits[:length]):
+            rest = digits[length:]
+            for plan, form in product(plans, (rest, rest[1:]) if rest[0] == "0" else (rest,)):
+                if (not plan.leading or plan.leading.match(form)) and (number := plan.number(form)):
                     return number
     return None
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from operator import add
 
 from privsieve.detect.text.patterns import CodePoints
 from privsieve.detect.text.triggers import PatternSet, literal_pattern
@@ -56,17 +57,15 @@ class CueWords:
         self._table, self._matcher, self._labels, self.in_labels = table, matcher, labels, in_labels
         self._overshoot = list(map(_is_bound_right, table))
         self._opening = cache(self._opening_of)
+        self.may_start = lru_cache(2**14)(self._may_start)
 
     def _opening_of(self, lists: tuple[str, ...]) -> frozenset[str]:
         return frozenset(word[:2] for word, _, _, own in self._table if not own.isdisjoint(lists))
 
-    def may_start(self, text: str, lists: tuple[str, ...], within: int) -> bool:
-        """Whether a word of these lists could start in the first few characters. It takes far less than `find`."""
-        openings, start = self._opening(lists), simplify(text[: within + 2])
-        for place in range(within + 1):
-            if start[place : place + 2] in openings or start[place : place + 1] in openings:
-                return True
-        return False
+    def _may_start(self, start: str, lists: tuple[str, ...]) -> bool:
+        """Whether a word of these lists could start before the last of a few characters."""
+        openings, start = self._opening(lists), simplify(start)
+        return not openings.isdisjoint(start[:-1]) or not openings.isdisjoint(map(add, start, start[1:]))
 
     def find(self, text: str, only_labels: bool = False, shift: int = 0) -> list[Word]:
         """Whole words and stems in order of their ends. A longer phrase takes in the words inside it."""
