@@ -63,6 +63,7 @@ def disclose(
     """Make a run's disclosure again from its audit, without reading the corpus."""
     from contextlib import ExitStack
 
+    from privsieve.accounting.shuffling import count_run
     from privsieve.audit import lock
     from privsieve.cli.progress import progress_display
     from privsieve.disclosure.card import merge_section, read_card, section_of, write_card
@@ -95,7 +96,7 @@ def disclose(
         result.job = _restated(result.job, config, given)
         where = result.job.model_copy(update={"workers": workers, "scheduler": scheduler})
         runner = stack.enter_context(open_runner(where, len(result.shards), progress))
-        publish.publish(result, workspace, runner)
+        publish.publish(result, workspace, count_run(result, workspace, runner))
         if merge_card:
             section = section_of(storage.read_bytes(f"{workspace.release}/README.md").decode())
             write_card(Path(merge_card), merge_section(read_card(Path(merge_card)), section))

@@ -69,32 +69,38 @@ class PoolRunner(Runner):
     ) -> Iterator[tuple[Task, Result | Failure]]:
         waiting = deque((task, 1) for task in tasks)
         lines: list[deque[tuple[Future[Result | Failure], Task, int]]] = [deque() for _ in self._environments]
-        finished: list[tuple[Task, Result | Failure]] = []
-        while True:
+
+        def deal() -> None:
             # A second task in line spares a worker the wait for this process. The last ones go to whoever is free.
             for length, spared in ((0, 0), (1, 2 * len(lines))):
                 for worker, line in enumerate(lines):
                     if len(line) == length and len(waiting) > spared:
                         task, attempt = waiting.popleft()
                         line.append((self._submit(worker, function, task), task, attempt))
-            yield from finished
-            if not any(lines):
-                return
-            finished = []
-            wait([line[0][0] for line in lines if line], return_when=FIRST_COMPLETED)
-            for line in lines:
-                while line and line[0][0].done():
-                    future, task, attempt = line.popleft()
-                    if not isinstance(future.exception(), BrokenExecutor):
-                        finished.append((task, future.result()))
-                        continue
-                    if attempt < _TRIES:
-                        waiting.append((task, attempt + 1))
-                    else:
-                        finished.append((task, KILLED))
-                    # What stood behind it never began, unless it went to the worker's successor.
-                    if line and isinstance(line[0][0].exception(), BrokenExecutor):
-                        waiting.appendleft(line.popleft()[1:])
+
+        def done_in(line: deque[tuple[Future[Result | Failure], Task, int]]) -> Iterator[tuple[Task, Result | Failure]]:
+            while line and line[0][0].done():
+                future, task, attempt = line.popleft()
+                if not isinstance(future.exception(), BrokenExecutor):
+                    yield task, future.result()
+                    continue
+                if attempt < _TRIES:
+                    waiting.append((task, attempt + 1))
+                else:
+                    yield task, KILLED
+                # What stood behind it never began, unless it went to the worker's successor.
+                if line and isinstance(line[0][0].exception(), BrokenExecutor):
+                    waiting.appendleft(line.popleft()[1:])
+
+        def outcomes() -> Iterator[tuple[Task, Result | Failure]]:
+            while any(lines):
+                wait([line[0][0] for line in lines if line], return_when=FIRST_COMPLETED)
+                finished = [outcome for line in lines for outcome in done_in(line)]
+                deal()
+                yield from finished
+
+        deal()
+        return outcomes()
 
     def _submit(self, worker: int, function: Callable[[Task], Result], task: Task) -> Future[Result | Failure]:
         while True:

@@ -82,11 +82,15 @@ class Runner(ABC):
         self, label: str, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Iterator[tuple[Task, Result | Failure]]:
         """Like `map`, but the other tasks go on when one fails."""
-        listed = list(tasks)
-        if not listed:
-            return
+        if not (listed := list(tasks)):
+            return iter(())
         self._progress(label, 0, len(listed))
-        for done, (task, outcome) in enumerate(self._execute(_AtSite(function, self._site), listed), 1):
+        return self._noted(label, len(listed), self._execute(_AtSite(function, self._site), listed))
+
+    def _noted(
+        self, label: str, total: int, outcomes: Iterator[tuple[Task, tuple[Result, Uses] | Failure]]
+    ) -> Iterator[tuple[Task, Result | Failure]]:
+        for done, (task, outcome) in enumerate(outcomes, 1):
             if not isinstance(outcome, Failure):
                 self._uses |= outcome[1]
                 yield task, outcome[0]
@@ -94,14 +98,20 @@ class Runner(ABC):
                 raise UsageError(outcome.cause)
             else:
                 yield task, outcome
-            self._progress(label, done, len(listed))
+            self._progress(label, done, total)
 
     def map(self, label: str, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-        """Results in any order. A task that fails raises PrivsieveError. `label` names the progress bar."""
-        for _, outcome in self.attempt(label, function, tasks):
-            if isinstance(outcome, Failure):
-                raise PrivsieveError(f"{label} failed: {outcome.cause}")
-            yield outcome
+        """Results in any order. A task that fails raises PrivsieveError. `label` names the progress bar.
+
+        Local workers begin at once, so a caller may do something else before it asks for the first result.
+        """
+        return (_insisting(label, outcome) for _, outcome in self.attempt(label, function, tasks))
+
+
+def _insisting(label: str, outcome: Result | Failure) -> Result:
+    if isinstance(outcome, Failure):
+        raise PrivsieveError(f"{label} failed: {outcome.cause}")
+    return outcome
 
 
 class InlineRunner(Runner):

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import platformdirs
 
+from privsieve.accounting.shuffling import count_run
 from privsieve.audit import identity
 from privsieve.audit.manifest import OutputFile
 from privsieve.audit.results import ShardResult
@@ -30,7 +31,7 @@ from privsieve.gate.violations import shown_name
 from privsieve.measures.people.measure import People
 from privsieve.policy.model import DuplicateRule, FindingRule, MatchRule
 from privsieve.resources import storage
-from privsieve.steps.canaries import measure_canaries
+from privsieve.steps.canaries import start_canaries
 from privsieve.steps.curate import curate_shard
 from privsieve.steps.decide import ACCEPTED
 from privsieve.steps.disclose import disclosure_of
@@ -58,7 +59,8 @@ def fix(inspection: Inspection, repository: Repository, card: bool) -> Fixed:
     if card:
         merge_section(read_card(card_file), "")  # a card that cannot be merged stops this before anything changes
         data = [scan.scanned for scan in inspection.scans if is_data(scan.scanned.shard.name)]
-        measure_canaries(plan, data, InlineRunner())
+        finish_canaries = start_canaries(plan, data, InlineRunner())
+        finish_canaries()
     failing = {violation.shard for violation in verdict.failing}
     spared = _rows_that_pass(verdict)
     drafts = Path(plan.workspace.release, "shards")
@@ -183,7 +185,8 @@ def _merge_card(card_file: Path, inspection: Inspection, shards: list[ShardResul
         *result.not_checked,
         "Only the shards listed below were scanned, and not their earlier versions in the history.",
     ]
-    disclosure = disclosure_of(result, inspection.plan.workspace, InlineRunner())
+    workspace = inspection.plan.workspace
+    disclosure = disclosure_of(result, workspace, count_run(result, workspace, InlineRunner()))
     card = read_card(card_file)
     # The section already describes these very files, and also tells what was removed from them.
     if not shards or (disclosure.release_sha256 and disclosure.release_sha256 in card):

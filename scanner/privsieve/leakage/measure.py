@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from privsieve.accounting.results import RunResult
+from privsieve.accounting.shuffling import count_run
 from privsieve.audit import lock
 from privsieve.audit.workspace import Workspace
 from privsieve.core.errors import PrivsieveError, UsageError, unknown_name
@@ -73,7 +74,7 @@ def measure_leakage(
             leakage_results.remove_rows(workspace, name)
         if sources:
             stored = _test_models(result, workspace, stored, sources, settings, runner)
-        publish.publish(result, workspace, runner)
+        publish.publish(result, workspace, count_run(result, workspace, runner))
     return stored.models
 
 

@@ -1,7 +1,7 @@
 """Measuring recall on canaries. The sample has a fixed size, so the cost does not grow with the corpus."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
@@ -40,18 +40,24 @@ class _Task:
     seed: int
 
 
-def measure_canaries(plan: Plan, scanned: Iterable[Scanned], runner: Runner) -> None:
-    """The counts are stored, so that disclosing again needs no corpus."""
+def start_canaries(plan: Plan, scanned: Iterable[Scanned], runner: Runner) -> Callable[[], None]:
+    """Gives what waits for the counts and stores them, so that disclosing again needs no corpus."""
     job, workspace = plan.job, plan.workspace
     # Shards of images come last: they are slow to read and may hold no text.
     ranked = sorted((s for s in scanned if s.records), key=lambda s: (s.images > 0, digest([job.seed, s.shard.name])))
     chosen = ranked[:_SHARDS] if job.disclosure.canaries else []
     made_from = {"shards": [s.identity for s in chosen], "rules": plan.sieve.versions, "seed": job.seed}
+    tasks = []
     if workspace.recall(STEP, _SAMPLE, made_from) is None:
         workspace.forget(STEP, _SAMPLE)
         tasks = [_Task(plan.sieve, [s.shard for s in chosen], job.seed)] if chosen else []
-        for counts in runner.map("canaries", _measure, tasks):
+    measured = runner.map("canaries", _measure, tasks)
+
+    def finish() -> None:
+        for counts in measured:
             workspace.remember(STEP, _SAMPLE, made_from, counts)
+
+    return finish
 
 
 def stored_canaries(workspace: Workspace) -> CanaryCounts | None:

@@ -3,7 +3,7 @@
 from privsieve.accounting.build import build_disclosure
 from privsieve.accounting.results import RunResult
 from privsieve.accounting.second_opinion import opinion_figures
-from privsieve.accounting.shuffling import count_run
+from privsieve.accounting.totals import Totals
 from privsieve.audit.workspace import Workspace
 from privsieve.disclosure.card import render_card
 from privsieve.disclosure.croissant import render_croissant
@@ -11,14 +11,13 @@ from privsieve.disclosure.history import with_edition
 from privsieve.disclosure.leakage_sections import with_leakage
 from privsieve.disclosure.model import Disclosure
 from privsieve.disclosure.page import render_page
-from privsieve.execution.runners import Runner
 from privsieve.steps.canaries import stored_canaries
 from privsieve.steps.leakage_results import fitting_results
 from privsieve.steps.second_opinion import stored_opinion
 
 
-def disclosure_of(result: RunResult, workspace: Workspace, runner: Runner) -> Disclosure:
-    disclosure = build_disclosure(result, count_run(result, workspace, runner), stored_canaries(workspace))
+def disclosure_of(result: RunResult, workspace: Workspace, totals: Totals) -> Disclosure:
+    disclosure = build_disclosure(result, totals, stored_canaries(workspace))
     if opinion := stored_opinion(result, workspace):
         remains = disclosure.remains.model_copy(update={"second_opinion": opinion_figures(opinion, result)})
         disclosure = disclosure.model_copy(update={"remains": remains})
@@ -27,9 +26,9 @@ def disclosure_of(result: RunResult, workspace: Workspace, runner: Runner) -> Di
     return with_leakage(disclosure, tested.models, tested.outdated)
 
 
-def documents(result: RunResult, workspace: Workspace, runner: Runner) -> dict[str, bytes]:
+def documents(result: RunResult, workspace: Workspace, totals: Totals) -> dict[str, bytes]:
     """By name. The same run gives the same bytes."""
-    disclosure = disclosure_of(result, workspace, runner)
+    disclosure = disclosure_of(result, workspace, totals)
     texts = {
         "disclosure.json": disclosure.model_dump_json(indent=1) + "\n",
         "disclosure.html": render_page(disclosure),

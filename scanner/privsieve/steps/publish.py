@@ -10,12 +10,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from privsieve.accounting.results import RESULT_FILE, RunResult
+from privsieve.accounting.totals import Totals
 from privsieve.audit import identity, manifest, tables, takedowns
 from privsieve.audit.manifest import Manifest, OutputFile
 from privsieve.audit.workspace import SCRATCH, Workspace
 from privsieve.core.errors import UsageError
 from privsieve.core.signatures import unsigned
-from privsieve.execution.runners import Runner
 from privsieve.resources import storage
 from privsieve.steps import curate, decide, disclose, journal, ownership, scan
 from privsieve.steps.earlier import chain_of, refuse_taken_version
@@ -95,7 +95,7 @@ def prune_release(workspace: Workspace, result: RunResult) -> list[str]:
     return stale
 
 
-def publish(result: RunResult, workspace: Workspace, runner: Runner) -> None:
+def publish(result: RunResult, workspace: Workspace, totals: Totals) -> None:
     """Store the result, then write the disclosure, then the manifest that binds everything."""
     edition = result.stated_edition
     history = edition.history if edition else []
@@ -104,7 +104,7 @@ def publish(result: RunResult, workspace: Workspace, runner: Runner) -> None:
     replaced = ownership.insist_on_own(workspace, known, ownership.documents_in(workspace))
     with workspace.create(RESULT_FILE) as sink:
         sink.write(_without_signatures(result).encode())
-    documents = disclose.documents(result, workspace, runner)
+    documents = disclose.documents(result, workspace, totals)
     files = [file for shard in result.shards for file in shard.files]
     files += [
         OutputFile(name, len(content), hashlib.sha256(content).hexdigest()) for name, content in documents.items()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from privsieve.accounting.results import RunResult
+from privsieve.accounting.shuffling import count_run
 from privsieve.audit import lock
 from privsieve.audit.workspace import Workspace
 from privsieve.core.errors import PrivsieveError, UsageError, describe
@@ -11,7 +12,7 @@ from privsieve.detect.safe_names import safe_paths
 from privsieve.execution.runners import Progress
 from privsieve.job import Job
 from privsieve.steps import editions, kept_lists, ownership, publish
-from privsieve.steps.canaries import measure_canaries
+from privsieve.steps.canaries import start_canaries
 from privsieve.steps.journal import Corpus, Journal
 from privsieve.steps.leakage_results import prune_outdated
 from privsieve.steps.pipeline import Pipeline, open_runner
@@ -81,13 +82,15 @@ def _run(plan: Plan, opinion_model: str | None, progress: Progress) -> Finished:
         pipeline = Pipeline(plan, runner)
         result = pipeline.run()
         result.edition = editions.edition_of(plan, result)
-        measure_canaries(plan, [scan.scanned for scan in pipeline.scans.values()], runner)
+        finish_canaries = start_canaries(plan, [scan.scanned for scan in pipeline.scans.values()], runner)
         removed = publish.prune_release(workspace, result)
         # A shard that failed only in curate keeps its scan, so that a rerun need not repeat it.
         publish.prune_audit(workspace, pipeline.scans)
         prune_outdated(result, workspace)
+        totals = count_run(result, workspace, runner)
+        finish_canaries()
         ask_second_opinion(plan, result, opinion_model, runner)
-        publish.publish(result, workspace, runner)
+        publish.publish(result, workspace, totals)
     return Finished(
         result, workspace, pipeline.reused, safe_paths(plan.sieve.detectors, removed), plan.kept_lists, runner.devices
     )
