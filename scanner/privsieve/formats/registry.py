@@ -39,4 +39,5 @@ def records(shard: Shard, with_header: bool = False) -> Iterator[Record | Broken
     for chunk in format_named(shard.format).read(shard):
         if with_header or HEADER_ROW not in chunk.rows:
             batch = chunk.batch()
-            yield from merge(map(batch.record, range(len(batch.rows))), batch.broken, key=attrgetter("row"))
+            readable: Iterator[Record | Broken] = map(batch.record, range(len(batch.rows)))
+            yield from merge(readable, batch.broken, key=attrgetter("row"))

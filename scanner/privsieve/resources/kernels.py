@@ -50,7 +50,7 @@ class Kernel(Generic[Parameters]):
 
     def interpreted(self, *arguments: object) -> int:
         function: Callable[..., int] = self.function
-        return function(*(memoryview(one) if isinstance(one, np.ndarray) else one for one in arguments))
+        return function(*(one.data if isinstance(one, np.ndarray) else one for one in arguments))
 
     def _load(self) -> Any:
         import llvmlite

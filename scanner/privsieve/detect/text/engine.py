@@ -8,7 +8,18 @@ from itertools import groupby
 
 from privsieve.core.batch import Batch
 from privsieve.core.records import Field, Role
-from privsieve.detect.text.candidates import CONTEXT, Origin, RuleHit, Surroundings, Window, label_of, origins_of
+from privsieve.detect.text.candidates import (
+    CONTEXT,
+    Candidate,
+    CheckResult,
+    Origin,
+    RuleHit,
+    Surroundings,
+    Window,
+    label_of,
+    origins_of,
+)
+from privsieve.detect.text.checks import load_check
 from privsieve.detect.text.exemptions import Exempt
 from privsieve.detect.text.folding import Placeholders, fold
 from privsieve.detect.text.matching import apply_rule
@@ -34,6 +45,7 @@ class Engine:
     def __init__(self, book: RuleBook, rules: Sequence[Rule], regions: Sequence[str], marks: Placeholders) -> None:
         self._book, self._regions, self.placeholders, self.words = book, regions, marks, book.words
         self._active = {rule.id: rule for rule in rules}
+        self._run_reader = next((rule for rule in rules if rule.reads_runs), None)
         self._triage = Triage(book, self._active)
         self._rules_for = lru_cache(4096)(self._called_for)
         by_field = [(rule.fields, rule) for rule in rules if rule.fields]
@@ -155,7 +167,8 @@ class Engine:
         return hits
 
     def _numbers(self, window: Window, start: int, end: int) -> list[RuleHit]:
-        hits, text = [], window.text
+        hits: list[RuleHit] = []
+        text = window.text
         while start < end and (run := RUN.search(text, start)):
             first, start = run.span()
             if first >= end:
@@ -166,8 +179,9 @@ class Engine:
             label = label_of(window.around.field) if first + window.offset <= CONTEXT else ""
             signs = self._book.number_signs.ids(f" {label} {nearby} ".encode("utf-8", "surrogatepass"))
             for rule in self._rules_for(tuple(signs), self.on_refusal is not None):
-                if rule.reads_runs:
-                    hits += self._confirmed(rule, window, first, start)
+                if rule is self._run_reader:
+                    run_itself = Candidate(rule, window, first, start)
+                    hits += self._settled(run_itself, load_check("phone")(run_itself))
                 else:
                     hits += self._confirmed(rule, window, max(first - _NUMBER_AFFIX, 0), start + _NUMBER_AFFIX)
         return hits
@@ -175,15 +189,20 @@ class Engine:
     def _called_for(self, signs: tuple[int, ...], for_any_run: bool) -> list[Rule]:
         """The rules whose shape is at a run, and those that a word nearby calls for."""
         names = [name for sign in signs for name in self._book.signalled[sign]]
-        names += [rule.id for rule in self._active.values() if rule.reads_runs] if for_any_run else []
+        names += [self._run_reader.id] if for_any_run and self._run_reader else []
         return [self._active[name] for name in dict.fromkeys(names) if name in self._active]
 
     def _confirmed(self, rule: Rule, window: Window, start: int, end: int) -> list[RuleHit]:
-        hits = []
+        hits: list[RuleHit] = []
         for candidate, verdict in apply_rule(rule, window, start, end):
-            if not isinstance(verdict, str):
-                hits += self.accepted(window, verdict)
-            elif self.on_refusal:
-                first, last = candidate.start + window.offset, candidate.end + window.offset
-                self.on_refusal(window.around.index, rule, first, last, verdict)
+            hits += self._settled(candidate, verdict)
         return hits
+
+    def _settled(self, candidate: Candidate, verdict: CheckResult) -> Sequence[RuleHit]:
+        window = candidate.window
+        if not isinstance(verdict, str):
+            return self.accepted(window, verdict)
+        if self.on_refusal:
+            first, last = candidate.start + window.offset, candidate.end + window.offset
+            self.on_refusal(window.around.index, candidate.rule, first, last, verdict)
+        return ()

@@ -37,8 +37,6 @@ def apply_rule(rule: Rule, window: Window, start: int, end: int) -> list[tuple[C
         judged.append((candidate, verdict))
         if not isinstance(verdict, str):
             place = last if last > place else place + 1
-        elif rule.reads_runs:
-            place = closing if closing > place else place + 1
         elif (rule.boundary == "none" and rule.trigger != DIGITS) or closing - opening > _RETRY_UP_TO:
             # A refused match may hide a good one that starts in its last word, as in "me @ ada.l@x.org".
             place = data.rfind(b" ", opening, closing) + 1 or max(closing, place + 1)
@@ -50,8 +48,6 @@ def apply_rule(rule: Rule, window: Window, start: int, end: int) -> list[tuple[C
 
 def judge(candidate: Candidate) -> CheckResult:
     rule, window = candidate.rule, candidate.window
-    if rule.reads_runs:
-        return load_check("phone")(candidate)
     if rule.boundary != "none" and _is_part_of_more(candidate):
         return "it is part of a longer word or number"
     cue = None

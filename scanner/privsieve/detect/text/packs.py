@@ -1,6 +1,5 @@
 """The YAML format of rule packs, context words and allow-lists."""
 
-from functools import cached_property
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -58,10 +57,10 @@ class Rule(Settings):
         """What the rule can find with no cue word near."""
         return self.alone if self.cues else self.pattern
 
-    @cached_property
+    @property
     def reads_runs(self) -> bool:
-        """The rule's check is given each whole run of digits, and weighs the cue words itself."""
-        return self.trigger == DIGITS and self.boundary == "none" and self.check == "phone"
+        """The shipped rule for phones. Its check is given each whole run of digits, and weighs the cue words itself."""
+        return self.id == "phone"
 
 
 class Allowance(Settings):

@@ -3,7 +3,6 @@
 import hashlib
 import marshal
 import platform
-import string
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
@@ -12,9 +11,9 @@ from typing import Any
 import hyperscan
 import numpy as np
 
-from privsieve.core.batch import Positions
+from privsieve.core.batch import Batch, Positions
 from privsieve.core.errors import UsageError
-from privsieve.detect.long_runs import LongRuns
+from privsieve.detect.long_runs import near_long_words
 from privsieve.detect.text.allow import AllowList
 from privsieve.detect.text.packs import Rule
 from privsieve.detect.text.settings import TextSettings
@@ -23,8 +22,6 @@ from privsieve.detect.text.words import CueWords
 from privsieve.resources import storage
 from privsieve.resources.cache import cached
 from privsieve.resources.folders import shipped
-
-LONG_WORDS = LongRuns((string.ascii_letters + string.digits).encode(), shortest=23, before=16, after=16)
 
 
 class RuleBook:
@@ -52,10 +49,10 @@ class RuleBook:
         self.allowed = AllowList(content["allow"])
         self.samples = AllowList([entry for entry in content["allow"] if entry["is_built_in"]])
 
-    def trigger_ends(self, data: bytes) -> tuple[Positions, Positions]:
+    def trigger_ends(self, batch: Batch) -> tuple[Positions, Positions]:
         """The end offset and the id of every trigger that fires, in order."""
-        fired = self._triggers.packed_ends(data)
-        fired += [end << ID_BITS | number for end, number in LONG_WORDS.search(self._long_word_triggers.ends, data)]
+        fired = self._triggers.packed_ends(batch.utf8)
+        fired += [end << ID_BITS | number for end, number in near_long_words(batch, self._long_word_triggers.ends)]
         packed = np.array(fired, np.int64)
         packed.sort()
         return packed >> ID_BITS, packed & (1 << ID_BITS) - 1

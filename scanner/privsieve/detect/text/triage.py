@@ -71,7 +71,7 @@ class Triage:
 
     def survivors(self, batch: Batch, every_number: bool = False) -> Survivors:
         found = Survivors(defaultdict(list), defaultdict(lambda: defaultdict(list)))
-        ends, triggers = self._book.trigger_ends(batch.utf8)
+        ends, triggers = self._book.trigger_ends(batch)
         if not len(ends):
             return found
         # A trigger may take in the NUL that closes its string.

@@ -7,11 +7,9 @@ import hyperscan
 import numpy as np
 
 from privsieve.core.batch import Batch
-from privsieve.detect.long_runs import LongRuns, Matches
+from privsieve.detect.long_runs import Matches, near_unbroken_runs
 from privsieve.imaging.kinds import CLUES
 
-_UNBROKEN = LongRuns(bytes(range(ord("%"), 128)), shortest=24, before=64, after=32)
-"""The smallest image is a longer run than this. A wrapped image's first line may be short."""
 _local = threading.local()
 _searched: WeakKeyDictionary[Batch, list[int]] = WeakKeyDictionary()
 
@@ -19,7 +17,7 @@ _searched: WeakKeyDictionary[Batch, list[int]] = WeakKeyDictionary()
 def values_with_clues(batch: Batch) -> list[int]:
     """One native pass over the batch, whoever asks."""
     if (values := _searched.get(batch)) is None:
-        ends = [end for end, _ in _UNBROKEN.search(clue_ends, batch.utf8)]
+        ends = [end for end, _ in near_unbroken_runs(batch).search(clue_ends)]
         values = _searched[batch] = np.unique(batch.starts.searchsorted(ends, "right") - 1).tolist() if ends else []
     return values
 
