@@ -121,7 +121,7 @@ class Batch(Sequence[str]):
         owners = joined(column.owners for column in columns)
         values = joined(column.values + first for column, first in zip(columns, first_values, strict=False))
         return cls(
-            b"\0".join([b"", *(piece for column in columns for piece in column.utf8), b""]),
+            b"\0".join([b"", *chain.from_iterable(column.utf8 for column in columns), b""]),
             np.append(1, joined(column.sizes for column in columns)).cumsum(),
             [place for column in columns for place in column.fields],
             joined(column.value_fields + first for column, first in zip(columns, first_fields, strict=False)),
@@ -253,7 +253,7 @@ class Batch(Sequence[str]):
         urls = self._values_named(records.URL_NAMES)
         if None in urls and "://" in "".join(filter(None, self.ids)):
             urls = [url or records.if_url(id) for url, id in zip(urls, self.ids, strict=True)]
-        return records.domains_of(urls)
+        return records.domains_of(urls) if any(urls) else urls
 
     @cached_property
     def languages(self) -> list[str | None]:
@@ -264,15 +264,22 @@ class Batch(Sequence[str]):
 
     def _values_named(self, names: frozenset[str]) -> list[str | None]:
         """Each record's `value_of(names)`."""
-        found: list[str | None] = [None] * len(self.rows)
+        found = np.full(len(self.rows), None)
         depths = [place.depth_under(names) for place in self.fields]
         for depth in sorted({depth for depth in depths if depth is not None}, reverse=True):
             is_wanted = np.array([own == depth for own in depths])[self.value_fields] & (np.diff(self.starts) > 1)
-            indexes = np.flatnonzero(is_wanted[self.values])[::-1]
-            distinct, which = np.unique(self.values[indexes], return_inverse=True)
-            texts = self.texts_of(distinct)
-            # The outermost, and of those the first, is written last.
-            owners = self.firsts.searchsorted(indexes, "right") - 1
-            for position, number in zip(owners.tolist(), which.tolist(), strict=True):
-                found[position] = texts[number]
-        return found
+            indexes = np.flatnonzero(is_wanted[self.values])
+            # The outermost is written last, and of those a record's first counts.
+            owners, firsts = np.unique(self.firsts.searchsorted(indexes, "right") - 1, return_index=True)
+            distinct, which = np.unique(self.values[indexes[firsts]], return_inverse=True)
+            found[owners] = np.array(self._texts_in_order(distinct), object)[which]
+        texts: list[str | None] = found.tolist()
+        return texts
+
+    def _texts_in_order(self, values: Positions) -> list[str]:
+        """As `texts_of`. A column's values lie together, and are decoded in one step unless they hold a NUL."""
+        if len(values) and values[-1] - values[0] == len(values) - 1:
+            joined = self.utf8[self.starts[values[0]] : self.starts[values[-1] + 1] - 1]
+            if len(texts := joined.decode("utf-8", "surrogatepass").split("\0")) == len(values):
+                return texts
+        return self.texts_of(values)

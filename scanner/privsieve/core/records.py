@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 HEADER_ROW = -1
 """The row of the record that holds a file's own strings, such as its column names."""
@@ -121,8 +121,11 @@ def if_url(id: str | None) -> str | None:
 
 def domains_of(urls: Sequence[str | None]) -> list[str | None]:
     """One search finds the usual hosts of all the URLs."""
-    joined = "\n".join([url or "" for url in urls]) + "\n"
+    filled = [url or "" for url in urls] if None in urls else cast(Sequence[str], urls)
+    joined = "\n".join(filled) + "\n"
     usual = _USUAL_HOSTS.findall(joined) if joined.count("\n") == len(urls) else [""] * len(urls)
+    if "" not in usual:
+        return usual
     return [host or (_domain_of(url) if url else None) for host, url in zip(usual, urls, strict=True)]
 
 

@@ -36,7 +36,7 @@ def storable_ids(ids: list[str | None]) -> list[str | None]:
     filled = list(filter(None, ids))
     joined = "".join(filled)
     if " " not in joined and joined.isprintable() and max(map(len, filled), default=0) <= _LONGEST_NAME:
-        return [id or None for id in ids]
+        return [id or None for id in ids] if "" in ids else ids
     return [None if not id or len(id) > _LONGEST_NAME or id.count(" ") >= 7 else printable(id) for id in ids]
 
 

@@ -50,7 +50,8 @@ class Spellings:
         """The exact searches that the native test cannot rule out. None has begun."""
         letters = Letters.of(text)
         searches = [self._written_near_cores(text, letters)] if self._has_core(letters) else []
-        if (plain := view.unescaped(text)).text != text and self._has_core(unescaped := Letters.of(plain.text)):
+        plain = view.unescaped(text) if "%" in text or "&" in text or "\\" in text else None
+        if plain and plain.text != text and self._has_core(unescaped := Letters.of(plain.text)):
             found = self._written_near_cores(plain.text, unescaped)
             searches.append((*plain.span(start, end), value) for start, end, value in found)
         if letters.may_hold_a_digest and (hashed := list(self._hashed_in(text))):
@@ -88,9 +89,9 @@ class Spellings:
         cores = set()
         for value in self._values:
             if value.type == "PHONE_NUMBER":
-                cores |= {_core(text)[-SHORTEST_NUMBER:] for text in (value.written, value.canonical)}
+                cores |= {_core(value.written)[-SHORTEST_NUMBER:], _core(value.canonical)[-SHORTEST_NUMBER:]}
             else:
-                cores |= {_core(text) for text in writings(value) if len(text) >= SHORTEST}
+                cores.update([_core(text) for text in writings(value) if len(text) >= SHORTEST])
         return cores
 
     @cached_property
