@@ -1,8 +1,10 @@
 """Parquet, streamed a few megabytes at a time, and written back with its schema, codecs and row groups."""
 
+from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import accumulate
 from typing import BinaryIO, NamedTuple
 
 import pyarrow as pa
@@ -22,6 +24,8 @@ from privsieve.formats.chunks import RecordChunk
 _SUFFIXES = (".parquet", ".parq", ".pq", *(f".parquet.{codec}" for codec in ("gzip", "snappy", "zstd", "brotli")))
 _STORED_SCHEMA = b"ARROW:schema"
 _SHORT_VALUE = 512
+_GROUPS_AT_ONCE = 4
+"""Few, because each may decode to much more than it states."""
 _LARGEST_ROW_GROUP = 96 * 2**20
 
 
@@ -45,7 +49,7 @@ class _Opened(NamedTuple):
 def _read(shard: Shard) -> Iterator[Chunk]:
     with _open(shard.files[0]) as opened:
         yield RecordChunk([header_of(opened.schema)])
-        yield from chain.from_iterable(_row_groups(opened))
+        yield from _chunks(opened)
 
 
 def _write(shard: Shard, reviser: Reviser, create: CreateOutput) -> None:
@@ -59,12 +63,22 @@ def _write(shard: Shard, reviser: Reviser, create: CreateOutput) -> None:
                     writer.write_table(pa.Table.from_batches(pending, schema), row_group_size=rows)
                 pending.clear()
 
-            for chunks in _row_groups(opened):
-                for chunk in chunks:
-                    pending.append(with_schema(chunk.revised(reviser(chunk)), schema))
+            metadata = opened.file.metadata
+            ends = deque(accumulate(metadata.row_group(group).num_rows for group in range(metadata.num_row_groups)))
+            for chunk in _chunks(opened):
+                changes, written = reviser(chunk), 0
+                batch = with_schema(chunk.revised(changes), schema)
+                dropped = sorted(row for row, record in changes.items() if not record)
+                while ends and ends[0] <= chunk.rows.stop:
+                    kept = ends[0] - chunk.rows.start - bisect_left(dropped, ends.popleft())
+                    pending.append(batch.slice(written, kept - written))
+                    close_row_group()
+                    written = kept
+                if written < batch.num_rows:
+                    pending.append(batch.slice(written))
                     if sum(batch.nbytes for batch in pending) > _LARGEST_ROW_GROUP:
                         close_row_group()
-                close_row_group()
+            close_row_group()
 
 
 def _residue(shard: Shard) -> Iterator[tuple[str, str]]:
@@ -101,20 +115,32 @@ def _open(file: InputFile) -> Iterator[_Opened]:
         yield _Opened(opened, StoredDictionaries(source, metadata), budget)
 
 
-def _row_groups(opened: _Opened) -> Iterator[Iterator[ArrowChunk]]:
-    """Each in chunks of a few megabytes."""
-    file, row = opened.file, 0
-
-    def chunks(group: int) -> Iterator[ArrowChunk]:
-        nonlocal row
-        with reporting_damage("Parquet"):
-            rows = sizes.rows_per_batch(file.metadata, group, opened.dictionaries, opened.budget)
-        for batch in checked_batches(file.iter_batches(rows, row_groups=[group], use_threads=False), "Parquet"):
+def _chunks(opened: _Opened) -> Iterator[ArrowChunk]:
+    """Each of a few megabytes."""
+    row = 0
+    for groups, rows in _reads(opened):
+        for batch in checked_batches(opened.file.iter_batches(rows, row_groups=groups, use_threads=False), "Parquet"):
             for part in opened.budget.slices(batch):
                 yield ArrowChunk(part, row)
                 row += part.num_rows
 
-    return map(chunks, range(file.num_row_groups))
+
+def _reads(opened: _Opened) -> Iterator[tuple[list[int], int]]:
+    """Row groups, and how many of their rows to take at once. Small groups share a read, as each chunk has its cost."""
+    metadata, groups, rows, filled = opened.file.metadata, list[int](), 0, 0.0
+    # A slice of a dictionary column would be written with the entries of its neighbours.
+    most = 1 if "dictionary<" in str(opened.file.schema_arrow.types) else _GROUPS_AT_ONCE
+    for group in range(metadata.num_row_groups):
+        with reporting_damage("Parquet"):
+            fitting = sizes.rows_per_batch(metadata, group, opened.dictionaries, opened.budget)
+        own = metadata.row_group(group).num_rows
+        if groups and (filled + own / fitting > 1 or len(groups) == most):
+            yield groups, max(rows, 1)
+            groups, rows, filled = [], 0, 0.0
+        groups.append(group)
+        rows, filled = rows + min(own, fitting), filled + own / fitting
+    if groups:
+        yield groups, max(rows, 1)
 
 
 def _is_short(column: pq.ColumnChunkMetaData) -> bool:

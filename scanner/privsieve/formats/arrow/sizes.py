@@ -10,9 +10,9 @@ from privsieve.core.errors import UnreadableShard
 from privsieve.formats import streams
 from privsieve.formats.arrow import dictionaries
 
-_USUAL_BYTES = 8 * 2**20
+_USUAL_BYTES = 12 * 2**20
 _MOST_BYTES = 64 * 2**20
-_MOST_ROWS = 2048
+_MOST_ROWS = 4096
 _ROWS_WITH_SHARED_PREFIXES = 128
 
 

@@ -3,7 +3,7 @@
 import io
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -11,7 +11,8 @@ import numpy as np
 from privsieve.core.batch import Positions
 from privsieve.formats import streams
 
-_BYTES = 2**21
+_BYTES, _LINES = 2**23, 2**14
+"""Of a block. Each costs some milliseconds, however small it is."""
 _FEED, _RETURN, _OPENING, _CLOSING = b"\n\r{}"
 
 
@@ -55,9 +56,7 @@ class LineBlock(NamedTuple):
 def filled_lines(source: BinaryIO) -> Iterator[tuple[Sequence[int], LineBlock]]:
     """Each block with the numbers of its lines, in which empty ones count too."""
     first = 1
-    for data, is_cut in streams.blocks_of_lines(source, _BYTES):
-        # Reading lines finds their ends in half the time that NumPy takes.
-        block = LineBlock(data, np.array([*accumulate(map(len, io.BytesIO(data)), initial=0), *[len(data)] * is_cut]))
+    for block in _blocks(source):
         if block.holds_whole_objects():
             yield range(first, first + block.size), block
         else:
@@ -65,3 +64,12 @@ def filled_lines(source: BinaryIO) -> Iterator[tuple[Sequence[int], LineBlock]]:
             filled = {number: line for number, line in numbered if not line or line.removeprefix(BOM_UTF8).strip()}
             yield list(filled), LineBlock.of(list(filled.values()))
         first += block.size
+
+
+def _blocks(source: BinaryIO) -> Iterator[LineBlock]:
+    for data, is_cut in streams.blocks_of_lines(source, _BYTES):
+        # Reading lines finds their ends in half the time that NumPy takes.
+        bounds = np.fromiter(chain(accumulate(map(len, io.BytesIO(data)), initial=0), [len(data)] * is_cut), np.int64)
+        for first in range(0, len(bounds) - 1, _LINES):
+            own = bounds[first : first + _LINES + 1]
+            yield LineBlock(data[own[0] : own[-1]], own - own[0])

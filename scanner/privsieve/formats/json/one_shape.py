@@ -1,6 +1,7 @@
 """Many JSON lines of one shape, parsed by Arrow straight into columns. Anything else is left to `parsing.parse`."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,7 @@ def batch_of_one_shape(lines: LineBlock, rows: range) -> Batch | None:
         table = pyarrow.json.read_json(pa.BufferReader(data), whole, shape)
         if table.num_rows != lines.size or not table.num_columns or (named and table[named].null_count):
             return None
-        table.validate(full=True)  # it finds what is not UTF-8
+        table.validate(full=not _parser_checks_utf8())
         members = table.combine_chunks().to_batches()[0].to_struct_array()
         columns = list(_columns(members, ""))
     except (_OtherShape, UnreadableRecord, UnicodeError, pa.ArrowException):
@@ -50,6 +51,16 @@ def batch_of_one_shape(lines: LineBlock, rows: range) -> Batch | None:
         return None  # some nulls stand for missing keys
     ids = table[named].cast(pa.string()).to_pylist() if named else [None] * len(rows)
     return Batch.of_columns(columns, rows, ids, ids_are_strings=not named or isinstance(first.value[named], str))
+
+
+@cache
+def _parser_checks_utf8() -> bool:
+    """That of later versions of Arrow does, so a second pass is wasted."""
+    try:
+        pyarrow.json.read_json(pa.BufferReader(b'{"a": "\xff"}'), pyarrow.json.ReadOptions(use_threads=False))
+    except pa.ArrowInvalid:
+        return True
+    return False
 
 
 def _fields(members: dict[str, Any], parent: str) -> Iterator[pa.Field]:
