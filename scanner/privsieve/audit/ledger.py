@@ -106,12 +106,12 @@ class Ledger:
     def _add_findings(self, record: Record, findings: list[Finding], about: dict[str, Any]) -> None:
         in_names = [f for f in findings if f.medium == "text" and record.fields[f.part].role is Role.NAME]
         hidden = self._in_header | safe_names.found_values(record, in_names) if in_names else self._in_header
-        shared = {"shard": self._shard, "record_tier": record_tier(findings), **about}
+        shared = tables.about_the_record(about, record_tier(findings))
         echoes = safe_names.Echoes(record, findings)
         paths = {path: echoes.hidden_in(safe_names.hide(path, hidden)) for path in {one.field for one in findings}}
         for finding in findings:
             finding.field = paths[finding.field]
-        self._findings.add_rows(tables.finding_columns(finding) | shared for finding in findings)
+        self._findings.add_rows([(self._shard, *tables.columns_of(finding), *shared) for finding in findings])
 
     def _broken(self, broken: Broken) -> dict[str, Any]:
         shown = [safe_names.hide(broken.place, ()), safe_names.without(broken.cause, self._in_header)]

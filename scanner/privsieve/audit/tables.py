@@ -9,8 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from privsieve.audit.workspace import Workspace
-from privsieve.core.decisions import Decision
-from privsieve.core.findings import Finding
+from privsieve.core.findings import Finding, Flag
 
 CONTENT_FINDINGS = "findings/content"
 LIST_FINDINGS = "findings/lists"
@@ -67,6 +66,8 @@ DECISIONS_SCHEMA = pa.schema(
 """A row for each finding and flag. `outcome` is the record's: kept, changed or dropped."""
 
 _ROWS_PER_GROUP = 20_000
+Row = Mapping[str, Any] | tuple[Any, ...]
+"""By name or, which is quicker, in the schema's order."""
 
 
 class Sink:
@@ -74,11 +75,12 @@ class Sink:
 
     def __init__(self, writer: Any, schema: pa.Schema) -> None:
         self._writer, self._struct = writer, pa.struct(schema)
-        self._rows: list[Mapping[str, Any]] = []
+        self._rows: list[Row] = []
         self._tables: list[pa.Table] = []
         self._held = 0
 
-    def add_rows(self, rows: Iterable[Mapping[str, Any]]) -> None:
+    def add_rows(self, rows: Iterable[Row]) -> None:
+        """All of a sink's rows are given in the same way."""
         self._rows += rows
         if len(self._rows) >= _ROWS_PER_GROUP:
             self.flush()
@@ -113,10 +115,13 @@ def finding_columns(finding: Finding) -> dict[str, Any]:
     return dict(zip(FINDING_NAMES, _attributes_of(finding), strict=True))
 
 
-def decision_columns(decision: Decision) -> dict[str, Any]:
-    subject, action, policy_rule = decision
-    columns = finding_columns(subject) if isinstance(subject, Finding) else subject._asdict()
-    return columns | {"action": action, "policy_rule": policy_rule}
+def about_the_record(about: Mapping[str, Any], tier: str) -> tuple[Any, ...]:
+    """The columns that follow a finding's own."""
+    return about["record_id"], tier, about["language"], about["domain"]
+
+
+def columns_of(subject: Finding | Flag) -> tuple[Any, ...]:
+    return _attributes_of(subject) if isinstance(subject, Finding) else tuple(map(subject._asdict().get, FINDING_NAMES))
 
 
 def finding_from(row: Mapping[str, Any]) -> Finding:

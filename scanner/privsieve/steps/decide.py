@@ -54,16 +54,18 @@ class DecisionLog:
         judgement = self._judge(found, listed, flags)
         if row in self._accepted_rows:
             judgement = Judgement([Decision(decision.subject, "keep", ACCEPTED) for decision in judgement.decisions])
-        outcome, keys = judgement.outcome, set()
-        shared = {"shard": self._shard, "record_tier": record_tier(found), "outcome": outcome, **about}
-        rows = [tables.decision_columns(decision) for decision in judgement.decisions]
-        self._sink.add_rows(columns | shared for columns in rows)
+        outcome, keys, rows, edits = judgement.outcome, set(), [], []
+        shared = tables.about_the_record(about, record_tier(found))
         for subject, action, policy_rule in judgement.decisions:
+            own, item_id = tables.columns_of(subject), getattr(subject, "item_id", None)
+            rows.append((self._shard, *own, *shared, item_id, action, policy_rule, outcome))
+            edits += [(own, action)] if action != "keep" else []
             keys.add(key := (subject.category, subject.type, subject.rule, action, policy_rule))
             cost = self._costs.get(key) or self._costs.setdefault(key, Cost(*key))
             cost.findings += 1
             if action not in ("keep", "drop") and isinstance(subject, Finding) and subject.end is not None:
                 cost.characters += subject.end - (subject.start or 0)
+        self._sink.add_rows(rows)
         for key in keys:
             self._costs[key].records += 1
         if outcome == "dropped":
@@ -71,7 +73,7 @@ class DecisionLog:
             self._applied.update(orjson.dumps(row))
         elif outcome == "changed":
             self._changed += row != HEADER_ROW
-            self._applied.update(orjson.dumps([one | {"policy_rule": None} for one in rows if one["action"] != "keep"]))
+            self._applied.update(orjson.dumps(edits))
         return judgement
 
     def summary(self) -> dict[str, Any]:

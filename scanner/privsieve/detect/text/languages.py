@@ -82,6 +82,8 @@ _WORDS = {
         "pl": "na się nie z w",
     }.items()
 }
+_ALL_WORDS = frozenset[str]().union(*_WORDS.values())
+_ASCII = frozenset(map(chr, range(128)))
 
 
 def regions_of(language: str | None, text: str) -> tuple[str, ...]:
@@ -90,9 +92,9 @@ def regions_of(language: str | None, text: str) -> tuple[str, ...]:
 
 def guess_language(text: str) -> str:
     if not text.isascii():
-        letters = "".join(set(text))
+        letters = "".join(set(text).difference(_ASCII))
         for language, signs in _LETTERS.items():
             if signs.search(letters):
                 return language
-    words = set(text.split())
-    return max(_WORDS, key=lambda language: len(words & _WORDS[language]))
+    counts = list(map(len, map(_ALL_WORDS.intersection(text.split()).intersection, _WORDS.values())))
+    return list(_WORDS)[counts.index(max(counts))]

@@ -81,7 +81,9 @@ class CueWords:
             word, open_left, open_right, lists = self._table[number]
             end = points.at(byte - overshoot[number]) if points else byte - overshoot[number]
             start = end - len(word)
-            if (not open_right and _joined(text, end)) or (not open_left and _joined(text, start)):
+            if (not open_right and text[end : end + 1].isalpha() and _joined(text, end)) or (
+                not open_left and text[start - 1 : start].isalpha() and _joined(text, start)
+            ):
                 continue
             if len(word) < 3 and word.isascii() and text[start - 1 : start].isdigit():
                 continue  # such as the "cc" or "c:" in hexadecimal

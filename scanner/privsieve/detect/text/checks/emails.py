@@ -64,7 +64,8 @@ def email(candidate: Candidate) -> CheckResult:
     if not labels:
         return "its domain has no known ending"
     candidate = candidate.part(0, end)
-    local = _DOT.sub(".", unquote(html.unescape(written[: at.start()]))).replace("\\", "")
+    if not (local := written[: at.start()]).isalnum():
+        local = _DOT.sub(".", unquote(html.unescape(local))).replace("\\", "")
     address = _UNSEEN.sub("", f"{local}@{'.'.join(labels)}").lower()
     if doubt := _doubt(candidate, at, address):
         return doubt
@@ -120,7 +121,8 @@ def _domain(written: str, start: int) -> tuple[list[str], int]:
         spans.append((place, dot.start()))
         place = dot.end()
     spans.append((place, len(written)))
-    labels = [_UNSEEN.sub("", written[first:last]) for first, last in spans]
+    labels = [written[first:last] for first, last in spans]
+    labels = [_UNSEEN.sub("", label) for label in labels] if _UNSEEN.search(written) else labels
     for count in range(len(labels), 1, -1):
         label, (first, last) = labels[count - 1], spans[count - 1]
         starts_a_sentence = label.istitle() and labels[count - 2] in _COMMON_ENDINGS and count > 2
@@ -148,11 +150,11 @@ def _doubt(candidate: Candidate, at: re.Match[str], address: str) -> str | None:
     local, _, domain = address.rpartition("@")
     if _NOT_MAIL.fullmatch(address) or (_SCRIPT.fullmatch(domain) and _FILE_BEFORE.search(before)):
         return "it names a service or a file"
-    if ("://" in before and _USER_INFO.search(before)) or _COMMAND.search(before) or after in (":~", ":/"):
+    if ("://" in before and _USER_INFO.search(before)) or _is_in_a_command(before) or after in (":~", ":/"):
         return "it is a login on a host"
     if before.endswith("@") and not before[-2:-1].isalnum():
         return "it is a handle on a federated network"
-    if ":" in before and _MESSAGE_ID.search(before):
+    if ("<" in before or "id:" in before.lower()) and _MESSAGE_ID.search(before):
         return "it is a message's id"
     if _CALL.match(candidate.after(16)):
         return "it is a call in code"
@@ -160,6 +162,10 @@ def _doubt(candidate: Candidate, at: re.Match[str], address: str) -> str | None:
     if is_loose and not _is_meant_as_address(candidate, at, local, domain):
         return "it reads as ordinary words"
     return None
+
+
+def _is_in_a_command(before: str) -> bool:
+    return any(map(before.__contains__, ("sh", "scp", "sftp", "rsync"))) and _COMMAND.search(before) is not None
 
 
 def _is_meant_as_address(candidate: Candidate, at: re.Match[str], local: str, domain: str) -> bool:
