@@ -6,7 +6,7 @@ import os
 import shutil
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
@@ -172,6 +172,20 @@ def remove(url: str) -> None:
             system.rm_file(file)
 
 
+class _Hashing(io.FileIO):
+    def __init__(self, path: Path, update: Callable[[memoryview], None]) -> None:
+        super().__init__(path, "wb")
+        self._update = update
+
+    def write(self, content: Any) -> int:
+        written = super().write(content)
+        self._update(memoryview(content)[:written])
+        return written
+
+    def seekable(self) -> bool:
+        return False
+
+
 class Staging:
     """Files written under temporary names, which move into place when the `with` block succeeds.
 
@@ -183,12 +197,21 @@ class Staging:
         self._folder = Path(scratch if is_local(scratch) else tempfile.gettempdir())
         self.drafts: dict[str, Path] = {}
         """By destination URL, the temporary file."""
+        self.hashes: dict[str, Any] = {}
 
     def create(self, url: str) -> BinaryIO:
+        return open(self._draft_for(url), "wb", buffering=_WRITE_BUFFER)
+
+    def create_hashed(self, url: str) -> BinaryIO:
+        """It is written from start to end, so that `hashes` has its SHA-256 without another read."""
+        self.hashes[url] = hashlib.sha256()
+        return io.BufferedWriter(_Hashing(self._draft_for(url), self.hashes[url].update), _WRITE_BUFFER)
+
+    def _draft_for(self, url: str) -> Path:
         self._folder.mkdir(parents=True, exist_ok=True)
         # A task may run twice at once, so each attempt has names of its own.
         self.drafts[url] = self._folder / f"privsieve-{uuid.uuid4().hex}"
-        return open(self.drafts[url], "wb", buffering=_WRITE_BUFFER)
+        return self.drafts[url]
 
     def __enter__(self) -> "Staging":
         return self

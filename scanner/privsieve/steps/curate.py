@@ -150,7 +150,7 @@ def _write(
         url = f"{release}/shards/{name}"
         if ".." in name.split("/") or url in staging.drafts:
             raise UnreadableShard("two of its files map to one output name, or one lies outside the release")
-        return staging.create(url)
+        return staging.create_hashed(url)
 
     task.workspace.forget(STEP, shard.name)
     with task.workspace.release_staging() as staging:
@@ -158,8 +158,7 @@ def _write(
         identity.ensure_unchanged(shard)
         check()
         files: list[dict[str, Any]] = [
-            {"path": url[len(release) + 1 :], "sha256": storage.sha256(str(draft))}
-            for url, draft in staging.drafts.items()
+            {"path": url[len(release) + 1 :], "sha256": staging.hashes[url].hexdigest()} for url in staging.drafts
         ]
         # If a kill follows the move, this tells the next job that the files are its own.
         task.workspace.remember(STEP, shard.name, {"unfinished": True}, {"files": files})
