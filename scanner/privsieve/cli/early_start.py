@@ -23,6 +23,8 @@ def early_workers(settings: Mapping[str, Any], only_for_large: bool = False) -> 
         return nullcontext()
     from privsieve.execution.pool import starting_early
 
+    # This process then only counts tables, and Arrow's own allocator takes longer to start than that does.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     return starting_early(workers, [*_FOR_ANY_JOB, *(_FOR_BENCHMARKS if settings.get("benchmarks") else ())])
 
 

@@ -32,6 +32,8 @@ class Shard:
     """It is published without being written again, so its residue is scanned too."""
     source: str | None = None
     """The name of the job's source that it belongs to."""
+    is_skimmed: bool = False
+    """Only its first records are wanted, so small chunks are best."""
 
     @property
     def size(self) -> int:

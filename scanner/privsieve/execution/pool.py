@@ -18,7 +18,6 @@ import psutil
 from privsieve.execution import startup
 from privsieve.execution.forking import fork_server
 from privsieve.execution.runners import KILLED, Failure, Progress, Result, Runner, Task, guarded
-from privsieve.resources.devices import gpu_ids
 from privsieve.resources.owners.site import Site
 
 _TRIES = 3
@@ -51,6 +50,8 @@ class PoolRunner(Runner):
 
     def __init__(self, progress: Progress, workers: int, gpus: int = 0, site: Site | None = None) -> None:
         """The `gpus` are dealt out to the workers. With a `site`, all workers share them through their owners."""
+        from privsieve.resources.devices import gpu_ids  # not before the fork server has started
+
         super().__init__(progress, site)
         visible = gpu_ids(gpus)
         self._environments = [_environment(workers, visible[n % gpus] if gpus else None) for n in range(workers)]

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import cast
 
@@ -90,7 +90,7 @@ def _first_records(shard: Shard, share: float) -> Iterator[Record]:
     size = 0
     # A shard that has changed since its scan is reported by the curate step.
     with suppress(UnreadableShard, FileNotFoundError):
-        for record in registry.records(shard):
+        for record in registry.records(replace(shard, is_skimmed=True)):
             if record.row >= _RECORDS * share or size >= _BYTES * share:
                 return
             if isinstance(record, Record):

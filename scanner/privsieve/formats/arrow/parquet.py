@@ -24,6 +24,7 @@ from privsieve.formats.chunks import RecordChunk
 _SUFFIXES = (".parquet", ".parq", ".pq", *(f".parquet.{codec}" for codec in ("gzip", "snappy", "zstd", "brotli")))
 _STORED_SCHEMA = b"ARROW:schema"
 _SHORT_VALUE = 512
+_SKIMMED_ROWS = 32
 _GROUPS_AT_ONCE = 4
 """Few, because each may decode to much more than it states."""
 _LARGEST_ROW_GROUP = 96 * 2**20
@@ -49,7 +50,7 @@ class _Opened(NamedTuple):
 def _read(shard: Shard) -> Iterator[Chunk]:
     with _open(shard.files[0]) as opened:
         yield RecordChunk([header_of(opened.schema)])
-        yield from _chunks(opened)
+        yield from _chunks(opened, shard.is_skimmed)
 
 
 def _write(shard: Shard, reviser: Reviser, create: CreateOutput) -> None:
@@ -115,11 +116,12 @@ def _open(file: InputFile) -> Iterator[_Opened]:
         yield _Opened(opened, StoredDictionaries(source, metadata), budget)
 
 
-def _chunks(opened: _Opened) -> Iterator[ArrowChunk]:
+def _chunks(opened: _Opened, is_skimmed: bool = False) -> Iterator[ArrowChunk]:
     """Each of a few megabytes."""
     row = 0
     for groups, rows in _reads(opened):
-        for batch in checked_batches(opened.file.iter_batches(rows, row_groups=groups, use_threads=False), "Parquet"):
+        size = min(rows, _SKIMMED_ROWS) if is_skimmed else rows
+        for batch in checked_batches(opened.file.iter_batches(size, row_groups=groups, use_threads=False), "Parquet"):
             for part in opened.budget.slices(batch):
                 yield ArrowChunk(part, row)
                 row += part.num_rows

@@ -13,6 +13,7 @@ from privsieve.formats import streams
 
 _BYTES, _LINES = 2**23, 2**14
 """Of a block. Each costs some milliseconds, however small it is."""
+_SKIMMED_BYTES = 2**17
 _FEED, _RETURN, _OPENING, _CLOSING = b"\n\r{}"
 
 
@@ -53,10 +54,10 @@ class LineBlock(NamedTuple):
         return b"".join([*pieces, whole[copied:]]) if pieces else self.data
 
 
-def filled_lines(source: BinaryIO) -> Iterator[tuple[Sequence[int], LineBlock]]:
+def filled_lines(source: BinaryIO, is_skimmed: bool = False) -> Iterator[tuple[Sequence[int], LineBlock]]:
     """Each block with the numbers of its lines, in which empty ones count too."""
     first = 1
-    for block in _blocks(source):
+    for block in _blocks(source, _SKIMMED_BYTES if is_skimmed else _BYTES):
         if block.holds_whole_objects():
             yield range(first, first + block.size), block
         else:
@@ -66,8 +67,8 @@ def filled_lines(source: BinaryIO) -> Iterator[tuple[Sequence[int], LineBlock]]:
         first += block.size
 
 
-def _blocks(source: BinaryIO) -> Iterator[LineBlock]:
-    for data, is_cut in streams.blocks_of_lines(source, _BYTES):
+def _blocks(source: BinaryIO, size: int) -> Iterator[LineBlock]:
+    for data, is_cut in streams.blocks_of_lines(source, size):
         # Reading lines finds their ends in half the time that NumPy takes.
         bounds = np.fromiter(chain(accumulate(map(len, io.BytesIO(data)), initial=0), [len(data)] * is_cut), np.int64)
         for first in range(0, len(bounds) - 1, _LINES):

@@ -87,7 +87,8 @@ def _claim(files: list[InputFile]) -> list[tuple[str, tuple[InputFile, ...]]]:
 
 def read(shard: Shard) -> Iterator[_Lines]:
     with ExitStack() as stack:
-        documents, *others = [filled_lines(stack.enter_context(streams.open_input(file))) for file in shard.files]
+        sources = [stack.enter_context(streams.open_input(file)) for file in shard.files]
+        documents, *others = [filled_lines(source, shard.is_skimmed) for source in sources]
         companions = [(line for _, lines in blocks for line in lines.lines()) for blocks in others]
         row = 0
         for numbers, lines in documents:
