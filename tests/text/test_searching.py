@@ -14,9 +14,9 @@ import privsieve
 from privsieve.core.batch import Batch
 from privsieve.core.fields import value_field
 from privsieve.core.records import Record, Role
+from privsieve.detect.long_runs import near_long_words
 from privsieve.detect.registry import findings_of
 from privsieve.detect.text.examples import fill_example
-from privsieve.detect.text.long_words import ends_near_long_words
 from privsieve.detect.text.triage import Triage
 from privsieve.detect.text.triggers import PatternSet, compile_patterns
 from support import EMAIL, write
@@ -28,8 +28,9 @@ LONG_WORD = PatternSet(compile_patterns([r"<.{7}[A-Za-z0-9]{23}.{7}>", r"[A-Za-z
 @given(st.lists(st.tuples(st.integers(0, 40), st.text(string.ascii_letters + string.digits, min_size=23, max_size=40))))
 def test_narrowing_to_long_words_keeps_every_match(plants):
     planted = "".join(f"{' ' * gap}<       {word}       >" for gap, word in plants)
-    for data in (f"{planted}{FILLER}".encode(), f"{FILLER}{planted}".encode()):
-        assert ends_near_long_words(LONG_WORD, data) == LONG_WORD.ends(data)
+    for text in (f"{planted}{FILLER}", f"{FILLER}{planted}", f"{planted}{'www.a-long.name/of/a-page ' * 999}{planted}"):
+        batch = Batch.of_texts([text])
+        assert near_long_words(batch, LONG_WORD.ends) == LONG_WORD.ends(batch.utf8)
 
 
 @pytest.mark.parametrize("shift", range(8))

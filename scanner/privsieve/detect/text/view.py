@@ -87,7 +87,7 @@ def _meant_by(escape: str) -> str:
     return chr(int(escape[2:], 16)) if escape[2:] else "\n"
 
 
-def invisible_trigger() -> str:
+def invisible_triggers() -> list[str]:
     """For Hyperscan: where an invisible character may hide a value from a rule.
 
     Persian, Thai and emoji use invisible characters all the time, but seldom before ASCII or a dash.
@@ -96,8 +96,9 @@ def invisible_trigger() -> str:
     for first, last in _INVISIBLE_RANGES:
         for spelled in (chr(code).encode() for code in range(first, last + 1)):
             last_bytes.setdefault(spelled[:-1], []).append(spelled[-1])
-    one = "|".join(f"{_escaped(lead)}[{_escaped(last)}]" for lead, last in last_bytes.items())
-    return rf"(?:{one})(?:[!-~]| [\d(]|\xe2\x80[\x90-\x95]|\xc2\xa0)"
+    after = r"(?:[!-~]| [\d(]|\xe2\x80[\x90-\x95]|\xc2\xa0)"
+    # Apart, each starts with a literal, which is quicker to search for.
+    return [f"{_escaped(lead)}[{_escaped(last)}]{after}" for lead, last in last_bytes.items()]
 
 
 def _escaped(data: Iterable[int]) -> str:

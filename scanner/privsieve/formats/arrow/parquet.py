@@ -23,7 +23,7 @@ from privsieve.formats.chunks import RecordChunk
 # pandas' manual names a file after its codec: `df.parquet.gzip`.
 _SUFFIXES = (".parquet", ".parq", ".pq", *(f".parquet.{codec}" for codec in ("gzip", "snappy", "zstd", "brotli")))
 _STORED_SCHEMA = b"ARROW:schema"
-_SHORT_VALUE = 512
+_SHORT_VALUE = 16
 _SKIMMED_ROWS = 32
 _GROUPS_AT_ONCE = 4
 """Few, because each may decode to much more than it states."""
@@ -146,7 +146,7 @@ def _reads(opened: _Opened) -> Iterator[tuple[list[int], int]]:
 
 
 def _is_short(column: pq.ColumnChunkMetaData) -> bool:
-    """Long values seldom repeat, and trying a dictionary on them takes a fifth of the time of writing."""
+    """As repeated values are once encoded. Trying a dictionary on the others takes a fifth of the time of writing."""
     return bool(column.total_uncompressed_size < _SHORT_VALUE * max(column.num_values, 1))
 
 

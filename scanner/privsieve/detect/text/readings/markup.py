@@ -15,7 +15,7 @@ _INLINE = "a|abbr|b|bdi|big|code|del|em|font|i|ins|kbd|label|mark|nobr|s|samp|sm
 _BLOCK = "blockquote|br|center|dd|div|dl|dt|h[1-6]|hr|li|ol|p|pre|table|tbody|thead|tr|ul"
 
 TRIGGERS = (
-    view.invisible_trigger(),
+    *view.invisible_triggers(),
     # A tag before a word that may be a value, or inside one.
     r"</?[a-zA-Z!][^<>\x00]*>[\s:.-]*[^\s<\d@\x00]*(?:@|\d[\d ().-]{4}\d|\d[A-Za-z!#$%*]|[A-Za-z]\d|\d{4}[^\s.,)])",
     r"</[a-zA-Z:]+>(?:<[^<>\x00]*>)*[ .-]?\d\d|</[a-zA-Z:]+>[.-]?[a-z]|<wbr|-->[\w@]",

@@ -98,7 +98,7 @@ def _rows(text: str, start: int, delimiter: str, width: int) -> Iterator[tuple[i
 @cache
 def _cell_pattern(delimiter: str) -> re.Pattern[str]:
     sign = re.escape(delimiter)
-    return re.compile(rf""" *+(?:"((?:[^"]|"")*+)" *+\r?|((?:\\\||[^{sign}])*+))(?:({sign})|\Z)""")
+    return re.compile(rf""" *+(?:"((?:[^"]++|"")*+)" *+\r?|((?:[^{sign}\\]++|\\\|?)*+))(?:({sign})|\Z)""")
 
 
 def _cells(text: str, start: int, end: int, delimiter: str) -> list[_Cell]:
@@ -174,8 +174,9 @@ def _html_rows(text: str, place: int) -> Iterator[tuple[list[str], list[_Cell]]]
 
 
 def _header(cell: str) -> str:
-    found = _HEADER.fullmatch(cell.strip().lstrip("#\ufeff").strip())
-    return found[1] if found and found[1].count(" ") < 5 else ""
+    cell = cell.strip().lstrip("#\ufeff").strip()
+    found = cell.count(" ") < 5 and _HEADER.fullmatch(cell)
+    return found[1] if found else ""
 
 
 @lru_cache(maxsize=4096)
