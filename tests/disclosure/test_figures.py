@@ -132,7 +132,8 @@ def test_hashes_bind_it_to_the_shards(audited):
 def test_many_tasks_and_partitions_give_the_same_bytes(audited, monkeypatch):
     for limit in ("_DECISIONS_PER_PARTITION", "_DECISIONS_PER_GROUP", "_DECISIONS_AT_ONCE"):
         monkeypatch.setattr(shuffling, limit, 7)
-    made = documents(*load_result(audited.out), InlineRunner())
+    result, workspace = load_result(audited.out)
+    made = documents(result, workspace, shuffling.count_run(result, workspace, InlineRunner()))
     assert made == {name: (audited.release / name).read_bytes() for name in DOCUMENTS}
 
 

@@ -3,12 +3,15 @@
 import os
 import resource
 import subprocess
+import sys
 import time
 
 import psutil
 import pytest
 
 import privsieve
+from privsieve.execution.pool import PoolRunner
+from privsieve.execution.runners import KILLED, no_progress
 from support import COMMAND, cli, released, run, write
 
 SABOTAGE = """
@@ -21,6 +24,8 @@ def hook(event, arguments):
 
 if "loky.backend.popen_loky_posix" in sys.orig_argv:
     sys.addaudithook(hook)
+elif "multiprocessing.forkserver" in sys.orig_argv[-1]:
+    os.register_at_fork(after_in_child=lambda: sys.addaudithook(hook))
 """
 
 
@@ -57,6 +62,41 @@ def test_a_shard_that_always_crashes_its_worker_is_named_alone(reference, tmp_pa
         name: content for name, content in reference.shards.items() if name != "3.jsonl"
     }
     assert not privsieve.verify(tmp_path / "out/release")
+
+
+def test_a_task_that_waited_behind_a_crash_is_not_blamed():
+    with PoolRunner(no_progress, 1) as runner:
+        outcomes = dict(runner.attempt("square", square_or_crash, [2, -1, 3, -2, 4, 5, 6, 7]))
+    assert outcomes == {-1: KILLED, -2: KILLED, **{number: number**2 for number in range(2, 8)}}
+
+
+def square_or_crash(number):
+    return number**2 if number > 0 else os._exit(1)
+
+
+def test_workers_import_nothing_from_the_current_folder(reference, tmp_path):
+    write(tmp_path / "here/pyarrow.py", "open('imported', 'w')")
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "privsieve",
+        *map(str, reference.arguments),
+        "--out",
+        "out",
+        "--workers",
+        "2",
+    ]
+    subprocess.run(command, cwd=tmp_path / "here", check=True, capture_output=True)
+    assert released(tmp_path / "here/out") == reference.shards
+    assert not (tmp_path / "here/imported").exists()
+
+
+def test_a_temporary_folder_too_deep_for_a_socket(reference, tmp_path):
+    (deep := tmp_path / ("deep" * 30)).mkdir()
+    done = cli(*reference.arguments, "--out", tmp_path / "out", "--workers", 2, env=os.environ | {"TMPDIR": str(deep)})
+    assert (done.returncode, done.stderr) == (0, "")
+    assert released(tmp_path / "out") == reference.shards
 
 
 def test_every_worker_replaced_during_reduce(reference, tmp_path):

@@ -17,6 +17,8 @@ from privsieve.core.records import Record, Role
 from privsieve.detect.long_runs import near_long_words
 from privsieve.detect.registry import findings_of
 from privsieve.detect.text.examples import fill_example
+from privsieve.detect.text.forms import Value
+from privsieve.detect.text.spellings import Spellings
 from privsieve.detect.text.triage import Triage
 from privsieve.detect.text.triggers import PatternSet, compile_patterns
 from support import EMAIL, write
@@ -126,3 +128,30 @@ def test_a_users_rule_finds_a_uuid_in_a_column_of_ids(tmp_path, rows):
     pack = write(tmp_path / "pack.yaml", json.dumps({"version": 1, "rules": [rule]}))
     found = privsieve.Sieve(text={"packs": [str(pack)]}).find(pa.table({"device_id": ids}))
     assert [(one.row, one.type) for one in found] == [(row, "DEVICE_ID") for row in range(rows)]
+
+
+def test_labels_are_found_alike_among_all_words_and_among_their_own(fast):
+    words, rng = fast.engine.words, random.Random(0)
+    vocabulary = [entry[0] for entry in words._table]
+
+    def labels(text, only_labels):
+        found = words.find(text, only_labels)
+        return [(w.start, w.end, w.text, w.lists & words.in_labels) for w in found if w.lists & words.in_labels]
+
+    for _ in range(3000):
+        text = rng.choice([" ", ": ", "", "_"]).join(rng.choices(vocabulary, k=4))
+        assert labels(text, True) == labels(text, False)
+
+
+@pytest.mark.parametrize("after", ["Tel", "T", "T9 ", "T02606"])
+def test_only_a_time_keeps_digits_before_a_t_from_being_looked_at(fast, after):
+    assert len(fast.book.trigger_ends(Batch.of_texts([f"x 5032846159{after}"]))[0])
+    assert not len(fast.book.trigger_ends(Batch.of_texts(["on 2023-03-27T22:07:42Z"]))[0])
+
+
+@pytest.mark.parametrize("copy", ["503 284 6159", "５０３２８４６１５９", "503\u200b2846159", "503%2D284%2D6159"])
+@pytest.mark.parametrize("shift", range(0, 256, 51))
+def test_a_repeat_is_found_anywhere_in_a_long_text(copy, shift):
+    text = f"{'я' * shift}{FILLER}ref {copy} {FILLER}{copy}"
+    found = Spellings([Value("PHONE_NUMBER", "(503) 284-6159", "+15032846159")]).find(text)
+    assert [text[start:end] for start, end, _ in found] == [copy, copy]

@@ -5,7 +5,7 @@ surroundings leaves only the runs that have a cue word or a telling shape near t
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import chain, pairwise, repeat
 from typing import NamedTuple
@@ -48,9 +48,9 @@ class Survivors(NamedTuple):
 
 
 class Triage:
-    def __init__(self, book: RuleBook, active: Collection[str]) -> None:
+    def __init__(self, book: RuleBook, active: Mapping[str, Rule]) -> None:
         self._book = book
-        reads_numbers = any(book.rules[name].trigger == DIGITS for name in active)
+        reads_numbers = any(rule.trigger == DIGITS for rule in active.values())
         self._is_for_digits = np.array([reads_numbers and not names for names in book.triggered])
         self._is_for_numbers = self._is_for_digits | [
             all(name in book.rules and book.rules[name].type == "NATIONAL_ID" for name in names)
@@ -58,7 +58,7 @@ class Triage:
         ]
         # What a trigger calls for is a *reader*: a second reading, the rules for digits, or one other rule.
         numbers = {name: number for number, name in enumerate([*KINDS, DIGITS, *active])}
-        self._readers = [*repeat(None, len(KINDS) + 1), *(book.rules[name] for name in active)]
+        self._readers = [*repeat(None, len(KINDS) + 1), *active.values()]
         self._reaches = np.array([rule.reach if rule else RUN_REACH for rule in self._readers], np.int64)
         called = [
             [len(KINDS)] if is_for_digits else [numbers[name] for name in names if name in numbers]
