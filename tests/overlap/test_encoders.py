@@ -15,7 +15,7 @@ from privsieve.measures.benchmarks.comparison import compare_with_pack
 from privsieve.measures.benchmarks.handover import build_handover
 from privsieve.measures.benchmarks.item_vectors import class_vectors
 from privsieve.measures.coverage.reference import load_pack
-from privsieve.measures.embeddings.batching import load_encoder
+from privsieve.measures.embeddings.batching import hosted_encoder, load_encoder
 from privsieve.measures.embeddings.encoders import EncoderChoice
 from privsieve.measures.embeddings.onnx import OnnxTextEncoder
 from privsieve.measures.settings import BenchmarkSpec
@@ -45,9 +45,9 @@ def sentences(parts, count):
 
 @pytest.fixture
 def embedded_texts(monkeypatch):
-    """Every text that reaches the model."""
-    seen, embed = [], OnnxTextEncoder.embed
-    monkeypatch.setattr(OnnxTextEncoder, "embed", lambda self, texts: seen.extend(texts) or embed(self, texts))
+    """The tokens of every text that reaches the model."""
+    seen, embed = [], OnnxTextEncoder.embed_prepared
+    monkeypatch.setattr(OnnxTextEncoder, "embed_prepared", lambda self, texts: seen.extend(texts) or embed(self, texts))
     return seen
 
 
@@ -89,7 +89,8 @@ def test_nothing_is_embedded_twice(tmp_path, embedded_texts):
     assert whole["distribution"] == sampled["distribution"]
     assert report("out", {"a": first}) == sampled
     run(tmp_path / "in", tmp_path / "out", text={"categories": ["secret"]}, overlap=MINILM | {"embed_all": True})
-    assert sorted(embedded_texts) == sorted([*texts, PUZZLE, SAME_STYLE])
+    tokens = hosted_encoder(EncoderChoice("text", "minilm", None, "auto")).prepare
+    assert sorted(embedded_texts) == sorted(map(tokens, [*texts, PUZZLE, SAME_STYLE]))
 
 
 def test_a_corpus_with_nothing_to_embed_and_an_audit_in_an_object_store(tmp_path):

@@ -1,6 +1,7 @@
 """The settings in a sentence-transformers folder."""
 
 import json
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -40,8 +41,14 @@ def folder_with(folder, files):
         (PROMPTED, [0, -7]),
     ],
 )
-def test_pooling_follows_the_files_and_ignores_padding(tmp_path, files, expected):
-    encoder = SentencePooling(folder_with(tmp_path, files), lambda ids, mask: STATES[ids], "cpu")
+@pytest.mark.parametrize("library", ["numpy", "torch"])
+def test_pooling_follows_the_files_and_ignores_padding(tmp_path, files, expected, library):
+    arrays = import_module(library)
+
+    def model(ids, mask):
+        return np.asarray(encoder.pool(arrays.asarray(STATES[ids]), arrays.asarray(mask), arrays))
+
+    encoder = SentencePooling(folder_with(tmp_path, files), model, "cpu")
     assert np.allclose(encoder.embed(["c a b c", "a b"])[1], unit(np.array([expected]))[0], atol=1e-6)
 
 

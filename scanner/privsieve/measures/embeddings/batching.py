@@ -1,4 +1,4 @@
-"""Loading an encoder, and feeding it in batches. Workers prepare the images, wherever the model runs."""
+"""Loading an encoder, and feeding it in batches. Workers prepare the inputs, wherever the model runs."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -29,9 +29,12 @@ class HostedEncoder:
     @cached_property
     def prepare(self) -> Callable[[Any], Any]:
         """Makes a text or an upright RGB image into the model's input."""
+        files = self._choice.files()
         if self._choice.modality == "text":
-            return str
-        if (files := self._choice.files()).backend == "open_clip":
+            from privsieve.measures.embeddings.pooling import text_preparer
+
+            return text_preparer(files.folder)
+        if files.backend == "open_clip":
             return ClipModel(files.folder, self._choice.is_openais).prepare
         from privsieve.measures.embeddings.pytorch import image_preparer
 
@@ -50,8 +53,8 @@ class Feed(Generic[Label]):
     """Takes inputs one at a time, and gives labels and vectors a batch at a time. No input, no model."""
 
     def __init__(self, choice: EncoderChoice) -> None:
-        self._encoder, method = hosted_encoder(choice), "embed" if choice.modality == "text" else "embed_prepared"
-        self._batcher = Batcher[Label](self._encoder.model, method, _AT_ONCE[choice.modality])
+        self._encoder = hosted_encoder(choice)
+        self._batcher = Batcher[Label](self._encoder.model, "embed_prepared", _AT_ONCE[choice.modality])
 
     def add(self, label: Label, content: Any) -> list[tuple[list[Label], Vectors]]:
         """Gives the batches that are back by now."""

@@ -32,4 +32,4 @@ class OnnxTextEncoder(SentencePooling):
     def _run_batch(self, ids: NDArray[np.int64], mask: NDArray[np.int64]) -> NDArray[Any]:
         given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         inputs = {wanted.name: given[wanted.name] for wanted in self._session.get_inputs()}
-        return np.asarray(self._session.run(None, inputs)[0])
+        return np.asarray(self.pool(self._session.run(None, inputs)[0], mask))

@@ -1,6 +1,8 @@
 """From a model's output to one unit vector per input."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +10,13 @@ import numpy as np
 import tokenizers
 from numpy.typing import NDArray
 
+from privsieve.core.errors import UsageError
 from privsieve.measures.embeddings.embedded import Vectors
 from privsieve.measures.embeddings.pooling_settings import PoolingSettings
 
+Tokens = list[int]
 TokenModel = Callable[[NDArray[np.int64], NDArray[np.int64]], NDArray[Any]]
-"""Token ids and their mask in; one vector per token out."""
+"""Token ids and their mask in; one pooled vector per text out."""
 
 
 def unit(vectors: NDArray[Any]) -> Vectors:
@@ -32,41 +36,59 @@ def _tokenizer(path: Path, most_tokens: int) -> Any:
     return tokenizer
 
 
+@lru_cache(maxsize=1)
+def text_preparer(folder: Path) -> Callable[[str], Tokens]:
+    """Workers tokenise, since one owner would take longer over that than its GPU takes over the model."""
+    settings = PoolingSettings.read(folder)
+    try:
+        tokenizer = _tokenizer(folder / "tokenizer.json", settings.most_tokens)
+    except Exception as error:  # tokenizers raises the base class itself
+        raise UsageError(f"cannot load the text encoder in {folder}: {error}") from None
+
+    def tokens(text: str) -> Tokens:
+        text = settings.prompt + text.encode(errors="replace").decode()
+        return list(tokenizer.encode(text.lower() if settings.lower_case else text).ids)
+
+    return tokens
+
+
 class SentencePooling:
     """Tokenises and pools as the model's sentence-transformers files say."""
 
     def __init__(self, folder: Path, model: TokenModel, device: str) -> None:
-        self._settings = PoolingSettings.read(folder)
-        self._tokenizer = _tokenizer(folder / "tokenizer.json", self._settings.most_tokens)
+        self._modes, self._tokens = PoolingSettings.read(folder).modes, text_preparer(folder)
         self._model, self.device = model, device
         # On a CPU, small batches stay in the cache and run faster.
         self._batch = 256 if device == "cuda" else 4
 
     def embed(self, inputs: Sequence[str]) -> Vectors:
-        tokens = list(map(self._tokens, inputs))
+        return self.embed_prepared(list(map(self._tokens, inputs)))
+
+    def embed_prepared(self, tokens: Sequence[Tokens]) -> Vectors:
         order = np.argsort([len(ids) for ids in tokens], kind="stable")
         pooled = []
         for start in range(0, len(order), self._batch):
             rows = [tokens[position] for position in order[start : start + self._batch]]
             mask = np.arange(len(rows[-1])) < np.array([[len(row)] for row in rows])
             ids = np.zeros(mask.shape, np.int64)
-            ids[mask] = np.concatenate(rows)
-            states = self._model(ids, mask.astype(np.int64)).astype(np.float32)
-            pooled.append(np.hstack([_pooled(mode, states, mask) for mode in self._settings.modes]))
+            ids[mask] = np.fromiter(chain.from_iterable(rows), np.int64)
+            pooled.append(self._model(ids, mask.astype(np.int64)))
         return unit(np.concatenate(pooled)[np.argsort(order)])
 
-    def _tokens(self, text: str) -> list[int]:
-        text = self._settings.prompt + text.encode(errors="replace").decode()
-        return list(self._tokenizer.encode(text.lower() if self._settings.lower_case else text).ids)
+    def pool(self, states: Any, mask: Any, library: Any = np) -> Any:
+        """`library` is NumPy or PyTorch. With that, the tokens' vectors need not leave the GPU."""
+        states = library.asarray(states, dtype=library.float32)
+        return library.hstack([_pooled(mode, states, mask, library) for mode in self._modes])
 
 
-def _pooled(mode: str, states: NDArray[np.float32], mask: NDArray[np.bool_]) -> Any:
+def _pooled(mode: str, states: Any, mask: Any, library: Any) -> Any:
     """Padding is on the right."""
-    lengths = np.maximum(mask.sum(axis=1, keepdims=True), 1)
-    if mode in ("cls", "lasttoken"):
-        return states[np.arange(len(states)), 0 if mode == "cls" else lengths[:, 0] - 1]
+    if mode == "cls":
+        return states[:, 0]
+    if mode == "lasttoken":
+        return states[list(range(len(states))), mask.sum(1).clip(1) - 1]
     if mode == "max":
-        return np.where(mask[:, :, None], states, -np.inf).max(axis=1)
-    weights = (mask * np.arange(1, mask.shape[1] + 1) if mode == "weightedmean" else mask).astype(np.float32)
-    total = np.maximum(weights.sum(axis=1, keepdims=True), 1)
-    return (states * weights[:, :, None]).sum(axis=1) / (np.sqrt(total) if mode == "mean_sqrt_len_tokens" else total)
+        return library.amax(library.where(mask[:, :, None] > 0, states, -np.inf), 1)
+    weights = library.asarray(mask * mask.cumsum(1) if mode == "weightedmean" else mask, dtype=library.float32)
+    total = weights.sum(1).clip(1)[:, None]
+    return (states * weights[:, :, None]).sum(1) / (library.sqrt(total) if mode == "mean_sqrt_len_tokens" else total)

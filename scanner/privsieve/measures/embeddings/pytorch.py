@@ -26,7 +26,10 @@ class TextEncoder(SentencePooling):
         super().__init__(files.folder, self._run, self._placement.device)
 
     def _run(self, ids: NDArray[np.int64], mask: NDArray[np.int64]) -> NDArray[np.float32]:
-        return self._placement.run(lambda *given: self._network(*given)[0], *map(torch.from_numpy, (ids, mask)))
+        return self._placement.run(self._read, *map(torch.from_numpy, (ids, mask)))
+
+    def _read(self, ids: Any, mask: Any) -> Any:
+        return self.pool(self._network(ids, mask)[0], mask, torch)
 
 
 class ImageEncoder:
