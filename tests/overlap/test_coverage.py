@@ -5,7 +5,7 @@ from privsieve.measures.benchmarks.verdicts import judge_benchmark
 from privsieve.measures.coverage.estimate import measure
 from privsieve.measures.coverage.reference import calibrate, load_pack, write_pack
 from privsieve.measures.coverage.verdict import judge_coverage
-from privsieve.measures.embeddings import search
+from privsieve.measures.embeddings import gpu_search, search
 from privsieve.measures.embeddings.embedded import Embedded, EncoderId
 from privsieve.measures.embeddings.pooling import unit
 from privsieve.measures.embeddings.search import VectorSearch
@@ -119,11 +119,21 @@ def test_approximate_search_states_its_true_recall():
     assert VectorSearch(vectors[:2]).nearest(queries, 5)[1].shape == (1000, 2)
 
 
-def test_the_pytorch_product_agrees_with_faiss(monkeypatch):
+@pytest.mark.parametrize("stored_as", [np.float16, np.float32])
+def test_the_pytorch_product_agrees_with_faiss(monkeypatch, stored_as):
     monkeypatch.setattr(search, "_BLOCK", 700)
-    vectors, queries = about(range(400), 2000, 1), about(range(400), 50, 2)
+    vectors, queries = about(range(400), 2000, 1).astype(stored_as), about(range(400), 50, 2)
     expected = VectorSearch(vectors).nearest(queries, 3)
     monkeypatch.setattr(search, "_is_on_gpu", lambda device: True)
     found = VectorSearch(vectors).nearest(queries, 3)
     assert np.array_equal(found[1], expected[1])
     assert np.allclose(found[0], expected[0], atol=1e-5)
+
+
+def test_a_full_gpu_leaves_the_search_to_the_cpu_unless_it_was_asked_for(monkeypatch):
+    def full(*_):
+        raise RuntimeError("CUDA error: out of memory")
+
+    monkeypatch.setattr(gpu_search, "on_gpu", lambda *_: True)
+    monkeypatch.setattr(gpu_search.ExactSearch, "_search", full)
+    assert [gpu_search.ExactSearch(device).device for device in ("auto", "cuda")] == ["cpu", "cuda"]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from privsieve.core.settings import Device
 from privsieve.measures.embeddings.embedded import Vectors
-from privsieve.resources.batches import ShrinkingBatches
+from privsieve.resources.batches import ShrinkingBatches, is_out_of_memory
 from privsieve.resources.devices import on_gpu
 from privsieve.resources.owners.hosted import Hosted
 
@@ -31,14 +31,28 @@ class ExactSearch:
         self._resources = faiss.StandardGpuResources() if faiss.get_num_gpus() else None
         self.device = "cuda" if on_gpu(device, bool(self._resources) or _torch_has_cuda(), _REMEDY) else "cpu"
         self._batches, self._turn = ShrinkingBatches(4096), threading.Lock()
+        if device == "auto" and self.device == "cuda" and not self._has_room():
+            self.device = "cpu"
 
     def nearest(self, searches: Sequence[tuple[Vectors, Vectors, int]]) -> list[Neighbours]:
         """Each is the vectors, the queries, and how many neighbours to give."""
         with self._turn:
             return [self._nearest(*search) for search in searches]
 
+    def _has_room(self) -> bool:
+        """Another program may have filled the GPU. Nothing else is put there before the first search."""
+        one = np.ones((1, 8), np.float32)
+        try:
+            self._search(one, one, 1)
+        except RuntimeError as error:
+            if not is_out_of_memory(error):
+                raise
+            return False
+        return True
+
     def _nearest(self, vectors: Vectors, queries: Vectors, count: int) -> Neighbours:
-        vectors, queries = np.ascontiguousarray(vectors, np.float32), np.ascontiguousarray(queries, np.float32)
+        if self._resources:
+            vectors, queries = np.ascontiguousarray(vectors, np.float32), np.ascontiguousarray(queries, np.float32)
         found = self._batches.map(lambda rows: self._search(vectors, queries[rows], count), len(queries))
         return np.concatenate([part[0] for part in found]), np.concatenate([part[1] for part in found])
 
@@ -47,7 +61,11 @@ class ExactSearch:
             return faiss.knn_gpu(self._resources, queries, vectors, count, metric=faiss.METRIC_INNER_PRODUCT)
         import torch
 
-        best = (torch.tensor(queries, device=self.device) @ torch.tensor(vectors, device=self.device).T).topk(count)
+        # Widened on the device: NumPy takes longer over that than the GPU takes over the search.
+        asked, stored = (
+            torch.as_tensor(np.require(part, requirements="CW")).to(self.device).float() for part in (queries, vectors)
+        )
+        best = (asked @ stored.T).topk(count)
         return best.values.cpu().numpy(), best.indices.cpu().numpy()
 
 
