@@ -52,6 +52,38 @@ def test_batched_scores_are_those_of_each_text_alone(kind, tokenizer):
             assert reading.likeliest == logits.argmax(1).tolist()
 
 
+def test_a_batch_that_does_not_fit_is_halved(tokenizer):
+    model, continuations = untrained("gpt2", tokenizer, **ARCHITECTURES["gpt2"]), [[n, n + 1] for n in range(1, 20)]
+    network = Network(model)
+    expected = network.read([3, 4, 5], continuations)
+
+    def small_device(module, arguments, named):
+        if len(named["input_ids"]) > 3:
+            raise torch.OutOfMemoryError("CUDA out of memory")
+
+    model.register_forward_pre_hook(small_device, with_kwargs=True)
+    found = network.read([3, 4, 5], continuations)
+    assert [one.log_probability for one in found] == pytest.approx([one.log_probability for one in expected])
+
+
+@pytest.mark.parametrize(("free", "precision"), [(2**30, torch.float32), (2**16, torch.float16)])
+def test_a_gpu_with_room_computes_in_full_precision(tokenizer, monkeypatch, free, precision):
+    model = untrained("gpt2", tokenizer, **ARCHITECTURES["gpt2"]).half()
+    monkeypatch.setattr(torch.cuda, "mem_get_info", lambda: (free, 2**30))
+    monkeypatch.setattr(model, "to", lambda device: model)
+    assert loading._on_gpu(model).dtype == precision
+
+
+def test_a_full_gpu_is_named_as_the_cause(world, monkeypatch):
+    def full(source):
+        raise RuntimeError("CUDA error: out of memory")  # CUDA's own, not that of PyTorch's allocator
+
+    loading.unload()
+    monkeypatch.setattr(loading, "_load", full)
+    with pytest.raises(UsageError, match="--device cpu"):
+        load(world.model)
+
+
 def test_a_value_is_given_exactly_if_greedy_decoding_writes_it(world, tokenizer):
     model, plain = load(world.model), transformers.AutoModelForCausalLM.from_pretrained(world.model)
     for before in ("Bergen token:", "Cusco token:", "Delft phone:", "Tomas", "The email address of"):

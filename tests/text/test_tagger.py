@@ -63,9 +63,8 @@ def test_offsets_hold_across_windows_and_batches(tagger):
         assert [text[tag.start : tag.end] for tag in tags] == [word for word in words if word in parts[:2]]
 
 
-def test_a_batch_that_does_not_fit_is_split(tmp_path, monkeypatch):
-    import torch
-
+@pytest.mark.parametrize("fault", ["CUDA out of memory", "CUDA error: CUBLAS_STATUS_ALLOC_FAILED"])
+def test_a_batch_that_does_not_fit_is_split(tmp_path, monkeypatch, fault):
     from privsieve.detect.text.tagging.network import TokenNetwork
 
     tagger = Tagger(tiny_tagger(tmp_path, BIOES), "cpu")
@@ -73,7 +72,7 @@ def test_a_batch_that_does_not_fit_is_split(tmp_path, monkeypatch):
 
     def small_device(network, windows):
         if len(windows) > 3:
-            raise torch.OutOfMemoryError
+            raise RuntimeError(fault)
         return forward(network, windows)
 
     monkeypatch.setattr(TokenNetwork, "_forward", small_device)

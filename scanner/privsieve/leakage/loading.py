@@ -12,6 +12,7 @@ from privsieve.core.errors import UsageError
 from privsieve.leakage.model import LanguageModel
 from privsieve.leakage.network import Network
 from privsieve.leakage.sources import Source
+from privsieve.resources.batches import is_out_of_memory
 from privsieve.resources.devices import on_gpu
 
 _turn = threading.Lock()
@@ -27,7 +28,9 @@ def using(source: Source) -> Iterator[LanguageModel]:
                 _loaded.clear()
                 _loaded[source] = _load(source)
             yield _loaded[source]
-        except torch.OutOfMemoryError:
+        except RuntimeError as error:
+            if not is_out_of_memory(error):
+                raise
             raise UsageError(f"the model {source.name} does not fit into the GPU's memory; use --device cpu") from None
 
 
@@ -48,7 +51,7 @@ def _load(source: Source) -> LanguageModel:
     if getattr(config, "is_encoder_decoder", False) or type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
         raise not_causal
     weights, report = _from(transformers.AutoModelForCausalLM, folder, about, dtype="auto", output_loading_info=True)
-    network = Network(weights.eval().to("cuda") if gpu else weights.eval().float())
+    network = Network(_on_gpu(weights.eval()) if gpu else weights.eval().float())
     if not network.is_causal():
         raise not_causal
     # transformers fills them with noise, and such a model would seem to have memorised nothing.
@@ -61,6 +64,12 @@ def _load(source: Source) -> LanguageModel:
     if tokenizer.vocab_size > network.vocabulary:
         raise UsageError(f"{about} has fewer tokens than its tokenizer, so the two do not belong together")
     return LanguageModel(network, tokenizer)
+
+
+def _on_gpu(weights: Any) -> Any:
+    """In full precision where there is ample room. Half precision moves Pythia's log-likelihoods by up to two nats."""
+    free, _ = torch.cuda.mem_get_info()
+    return (weights.float() if 4 * weights.num_parameters() <= free / 4 else weights).to("cuda")
 
 
 def _from(loader: Any, folder: Any, about: str, **options: Any) -> Any:

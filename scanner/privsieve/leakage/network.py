@@ -2,12 +2,13 @@
 
 import copy
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import torch
 
 from privsieve.core.errors import UsageError
+from privsieve.resources.batches import ShrinkingBatches
 
 Tokens = list[int]
 
@@ -35,6 +36,7 @@ class Network:
         self._trims = "logits_to_keep" in accepted
         self._state = "cache" if "cache" in accepted else "past_key_values"  # as older transformers call it
         self._prompt: tuple[Tokens, Any] = [], None
+        self._fitting = ShrinkingBatches(max(_TOKENS_PER_BATCH.values()))
         self.shares_prompts = self._sharing_gives_the_same()
 
     @torch.inference_mode()
@@ -47,25 +49,27 @@ class Network:
 
     @torch.inference_mode()
     def read(self, prompt: Tokens, continuations: Sequence[Tokens]) -> list[Reading]:
-        """Neither may be empty. Padding goes at the end, where a causal model needs no mask for it."""
-        readings = []
-        for batch in self._batches(prompt, continuations):
-            longest = max(map(len, batch))
-            padded = self._tensor([[*prompt[-1:], *tokens, *[0] * (longest - len(tokens))] for tokens in batch])
-            logits = self._logits(prompt[:-1], padded[:, :-1]).float()
-            chosen = logits.gather(2, padded[:, 1:, None])[..., 0] - logits.logsumexp(2)
-            if chosen.isnan().any():
-                raise UsageError("the model gives numbers that are not numbers (NaN); its weights may have diverged")
-            for tokens, scores, best in zip(batch, chosen.tolist(), logits.argmax(2).tolist(), strict=True):
-                readings.append(Reading(sum(scores[: len(tokens)]), best[: len(tokens)]))
-        return readings
+        """Neither may be empty."""
+        most = self._batch_size(prompt, continuations)
+        parts = self._fitting.map(lambda rows: self._read(prompt, continuations[rows]), len(continuations), most)
+        return [reading for part in parts for reading in part]
 
-    def _batches(self, prompt: Tokens, continuations: Sequence[Tokens]) -> Iterator[Sequence[Tokens]]:
+    def _read(self, prompt: Tokens, batch: Sequence[Tokens]) -> list[Reading]:
+        """Padding goes at the end, where a causal model needs no mask for it."""
+        longest = max(map(len, batch))
+        padded = self._tensor([[*prompt[-1:], *tokens, *[0] * (longest - len(tokens))] for tokens in batch])
+        logits = self._logits(prompt[:-1], padded[:, :-1]).float()
+        chosen = logits.gather(2, padded[:, 1:, None])[..., 0] - logits.logsumexp(2)
+        if chosen.isnan().any():
+            raise UsageError("the model gives numbers that are not numbers (NaN); its weights may have diverged")
+        rows = zip(batch, chosen.tolist(), logits.argmax(2).tolist(), strict=True)
+        return [Reading(sum(scores[: len(tokens)]), best[: len(tokens)]) for tokens, scores, best in rows]
+
+    def _batch_size(self, prompt: Tokens, continuations: Sequence[Tokens]) -> int:
         device, longest = self._model.device.type, max(map(len, continuations))
         scored = longest + (0 if self.shares_prompts or self._trims else len(prompt))
         fitting = _LOGITS_PER_BATCH[device] // (scored * self.vocabulary)
-        size = max(min(fitting, _TOKENS_PER_BATCH[device] // (len(prompt) + longest)), 1)
-        return (continuations[start : start + size] for start in range(0, len(continuations), size))
+        return max(min(fitting, _TOKENS_PER_BATCH[device] // (len(prompt) + longest)), 1)
 
     def _logits(self, lead: Tokens, ids: Any) -> Any:
         """For each of `ids`, whose rows all follow `lead`."""

@@ -21,11 +21,11 @@ class ShrinkingBatches:
     def __init__(self, size: int) -> None:
         self.size = size
 
-    def map(self, run: Callable[[slice], Result], count: int) -> list[Result]:
-        """The results for consecutive slices of `count` inputs, each of which is in exactly one."""
+    def map(self, run: Callable[[slice], Result], count: int, most: int | None = None) -> list[Result]:
+        """The results for consecutive slices, none longer than `most`, that hold each of `count` inputs once."""
         results, start = [], 0
         while start < count:
-            size = min(self.size, count - start)
+            size = min(self.size, count - start, most or count)
             try:
                 results.append(run(slice(start, start + size)))
                 start += size

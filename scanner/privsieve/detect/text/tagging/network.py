@@ -46,7 +46,9 @@ class TokenNetwork:
             size = _batch_size([len(windows[at]) for at in waiting[: -self._batch_tokens - 1 : -1]], self._batch_tokens)
             try:
                 rows = self._forward([windows[at] for at in waiting[-size:]])
-            except torch.OutOfMemoryError:
+            except RuntimeError as error:
+                if not is_out_of_memory(error):
+                    raise
                 if size == 1:
                     raise MemoryError from None
                 self._batch_tokens //= 2
