@@ -67,7 +67,7 @@ def _load(source: Source) -> LanguageModel:
 
 
 def _on_gpu(weights: Any) -> Any:
-    """In full precision where there is ample room. Half precision moves Pythia's log-likelihoods by up to two nats."""
+    """In full precision where there is ample room. Half precision moves Pythia's log-likelihoods by whole nats."""
     free, _ = torch.cuda.mem_get_info()
     return (weights.float() if 4 * weights.num_parameters() <= free / 4 else weights).to("cuda")
 

@@ -61,7 +61,7 @@ class ExactSearch:
             return faiss.knn_gpu(self._resources, queries, vectors, count, metric=faiss.METRIC_INNER_PRODUCT)
         import torch
 
-        # Widened on the device: NumPy takes longer over that than the GPU takes over the search.
+        # Widened on the device, which halves the copy and spares the owner's one thread.
         asked, stored = (
             torch.as_tensor(np.require(part, requirements="CW")).to(self.device).float() for part in (queries, vectors)
         )

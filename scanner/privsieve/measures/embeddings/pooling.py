@@ -38,7 +38,7 @@ def _tokenizer(path: Path, most_tokens: int) -> Any:
 
 @lru_cache(maxsize=1)
 def text_preparer(folder: Path) -> Callable[[str], Tokens]:
-    """Workers tokenise, since one owner would take longer over that than its GPU takes over the model."""
+    """Workers tokenise, since an owner's one thread would hold its GPU back."""
     settings = PoolingSettings.read(folder)
     try:
         tokenizer = _tokenizer(folder / "tokenizer.json", settings.most_tokens)
