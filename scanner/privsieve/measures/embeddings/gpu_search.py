@@ -63,7 +63,7 @@ class ExactSearch:
 
         # Widened on the device, which halves the copy and spares the owner's one thread.
         asked, stored = (
-            torch.as_tensor(np.require(part, requirements="CW")).to(self.device).float() for part in (queries, vectors)
+            torch.tensor(np.ascontiguousarray(part), device=self.device).float() for part in (queries, vectors)
         )
         best = (asked @ stored.T).topk(count)
         return best.values.cpu().numpy(), best.indices.cpu().numpy()
