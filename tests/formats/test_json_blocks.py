@@ -12,7 +12,7 @@ from privsieve.core import limits
 from privsieve.core.batch import Batch
 from privsieve.core.records import Record
 from privsieve.formats import streams
-from privsieve.formats.json.line_blocks import LineBlock
+from privsieve.formats.json.line_blocks import LineBlock, filled_lines
 from privsieve.formats.json.one_shape import batch_of_one_shape
 from privsieve.formats.json.parsing import parse
 from support import EMAIL, json_lines, read_lines, run, write
@@ -126,3 +126,11 @@ def test_records_revised_together_keep_their_keys_apart(tmp_path):
     first, second = read_lines(tmp_path / "out/release/shards/a.jsonl")
     assert (first[first["id"]], second[second["id"]]) == ("a", "a")
     assert len(first.keys() | second.keys()) == 5
+
+
+def test_many_short_lines_come_in_several_blocks_and_keep_their_numbers():
+    lines = [b"\n" if number % 9000 == 0 else b'{"n": %d}\n' % number for number in range(1, 40_000)]
+    blocks = list(filled_lines(io.BytesIO(b"".join(lines))))
+    assert len(blocks) == 3
+    numbered = [pair for numbers, block in blocks for pair in zip(numbers, block.lines(), strict=True)]
+    assert numbered == [(number, line) for number, line in enumerate(lines, 1) if line.strip()]

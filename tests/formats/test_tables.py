@@ -1,4 +1,5 @@
 import datetime
+import random
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -92,6 +93,21 @@ def test_codec_and_row_groups_are_kept(tmp_path):
     about = pq.read_metadata(tmp_path / "out/release/shards/a.parquet")
     assert [about.row_group(n).num_rows for n in range(about.num_row_groups)] == [4, 4, 2]
     assert about.row_group(0).column(0).compression == "GZIP"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_row_groups_that_are_read_together_are_written_apart(tmp_path, seed):
+    rng, groups, source = random.Random(seed), [], tmp_path / "a.parquet"
+    with pq.ParquetWriter(source, pa.schema([("text", pa.string()), ("robots", pa.string())])) as writer:
+        for size in rng.choices([0, 1, 3, 40, 5000], k=14):
+            robots = rng.choices(["noai", "index"], [rng.choice([0, 1, 99]), 1], k=size)
+            texts = [f"row {len(groups)}/{row}" for row in range(size)]
+            writer.write_table(pa.table([texts, robots], schema=writer.schema))
+            groups.append([text for text, says in zip(texts, robots, strict=True) if says == "index"])
+    run(source, tmp_path / "out")
+    file = pq.ParquetFile(tmp_path / "out/release/shards/a.parquet")
+    written = [file.read_row_group(group)["text"].to_pylist() for group in range(file.num_row_groups)]
+    assert written == list(filter(None, groups))
 
 
 def test_field_names_and_metadata_are_cleaned(tmp_path):

@@ -37,11 +37,19 @@ def brightness(folder):
     return Hosted("brightness", f"{__name__}:Brightness", str(folder), device="auto")
 
 
+def meet(folder, workers):
+    (folder / f"{os.getpid()}.arrived").touch()
+    while len(list(folder.glob("*.arrived"))) < workers:
+        time.sleep(0.01)
+
+
 def decode_all(task):
     """Notes each image that it has decoded in a file named for its process."""
-    folder, files, queue_bytes = task
+    folder, files, queue_bytes, workers = task
     link.QUEUE_BYTES = queue_bytes
-    batcher = Batcher(brightness(folder), "of", 4)
+    (model := brightness(folder)).load()
+    meet(folder, workers)  # or a late worker's request to load would wait behind the others' batches
+    batcher = Batcher(model, "of", 4)
     with (folder / f"{os.getpid()}.decoded").open("ab", buffering=0) as log:
         for number, data in enumerate(files):
             pixels = np.asarray(decode(data).frames[0])
@@ -55,7 +63,5 @@ def on_two_gpus(folder):
     from privsieve.resources import devices
 
     devices._visible_gpus = lambda: 2
-    (folder / f"{os.getpid()}.arrived").touch()
-    while len(list(folder.glob("*.arrived"))) < 2:
-        time.sleep(0.01)
+    meet(folder, 2)
     return os.getpid(), brightness(folder).run("of", [np.full((2, 2, 3), 7)])

@@ -65,13 +65,10 @@ def test_a_shard_that_always_crashes_its_worker_is_named_alone(reference, tmp_pa
 
 
 def test_a_task_that_waited_behind_a_crash_is_not_blamed():
+    crashes = [f"__import__('os')._exit({code})" for code in (1, 2)]
     with PoolRunner(no_progress, 1) as runner:
-        outcomes = dict(runner.attempt("square", square_or_crash, [2, -1, 3, -2, 4, 5, 6, 7]))
-    assert outcomes == {-1: KILLED, -2: KILLED, **{number: number**2 for number in range(2, 8)}}
-
-
-def square_or_crash(number):
-    return number**2 if number > 0 else os._exit(1)
+        outcomes = dict(runner.attempt("work", eval, ["1", crashes[0], "2", crashes[1], "3", "4", "5", "6"]))
+    assert outcomes == dict.fromkeys(crashes, KILLED) | {str(number): number for number in range(1, 7)}
 
 
 def test_workers_import_nothing_from_the_current_folder(reference, tmp_path):

@@ -63,7 +63,7 @@ def site():
 
 def test_a_slow_device_stalls_no_decoder_before_the_bound_and_every_worker_decodes(tmp_path):
     workers, queued_batches, site = 3, 5, Site("cpu", owners=1, driver=os.getpid())
-    task = tmp_path, [png(level) for level in range(60)], int((queued_batches + 0.5) * 4 * grey(0).nbytes)
+    task = tmp_path, [png(level) for level in range(60)], int((queued_batches + 0.5) * 4 * grey(0).nbytes), workers
     stalled = write(tmp_path / "stalled", "")
 
     def decoded():

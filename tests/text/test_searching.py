@@ -136,7 +136,7 @@ def test_labels_are_found_alike_among_all_words_and_among_their_own(fast):
 
     def labels(text, only_labels):
         found = words.find(text, only_labels)
-        return [(w.start, w.end, w.text, w.lists & words.in_labels) for w in found if w.lists & words.in_labels]
+        return [(w.start, w.end, w.lists & words.in_labels) for w in found if w.lists & words.in_labels]
 
     for _ in range(3000):
         text = rng.choice([" ", ": ", "", "_"]).join(rng.choices(vocabulary, k=4))
