@@ -74,12 +74,14 @@ def compile_packs(
     for rule in (rule for rule in rules.values() if rule.trigger == DIGITS):
         for sign in word_patterns(rule.cues) + ([triggers.leading_part(rule.shape)] if rule.shape else []):
             signs[sign].append(rule.id)
+    phone_cues = {sign for rule in rules.values() if rule.reads_runs for sign in word_patterns(rule.cues)}
     fast = [rule for rule in rules.values() if rule.profile == "fast"]
     in_labels = frozenset([*_LABELS_OF_CHECKS, *(name for rule in fast for name in rule.cues + rule.against)])
     labels = bears_on(table, in_labels)
     return {
         "number_signs": _compile_triggers(signs),
         "signalled": [tuple(ids) for ids in signs.values()],
+        "phone_cues": [number for number, sign in enumerate(signs) if sign in phone_cues],
         "name_cues": triggers.compile_patterns(word_patterns(_NAME_CUES)),
         "rules": [rule.model_dump() for rule in rules.values()],
         "triggers": _compile_triggers(by_trigger),

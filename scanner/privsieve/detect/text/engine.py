@@ -23,7 +23,7 @@ from privsieve.detect.text.checks import load_check
 from privsieve.detect.text.exemptions import Exempt
 from privsieve.detect.text.folding import Placeholders, fold
 from privsieve.detect.text.matching import apply_rule
-from privsieve.detect.text.numbers import EVERYDAY, RUN, RUN_REACH
+from privsieve.detect.text.numbers import EVERYDAY, RUN, RUN_REACH, needs_no_word
 from privsieve.detect.text.packs import Rule
 from privsieve.detect.text.patterns import CodePoints, matches_whole
 from privsieve.detect.text.readings.kinds import readings_of
@@ -179,11 +179,11 @@ class Engine:
             label = label_of(window.around.field) if first + window.offset <= CONTEXT else ""
             signs = self._book.number_signs.ids(f" {label} {nearby} ".encode("utf-8", "surrogatepass"))
             for rule in self._rules_for(tuple(signs), self.on_refusal is not None):
-                if rule is self._run_reader:
-                    run_itself = Candidate(rule, window, first, start)
-                    hits += self._settled(run_itself, load_check("phone")(run_itself))
-                else:
+                if rule is not self._run_reader:
                     hits += self._confirmed(rule, window, max(first - _NUMBER_AFFIX, 0), start + _NUMBER_AFFIX)
+                elif self.on_refusal or not self._book.phone_cues.isdisjoint(signs) or needs_no_word(run[0], nearby):
+                    whole = Candidate(rule, window, first, start)
+                    hits += self._settled(whole, load_check("phone")(whole))
         return hits
 
     def _called_for(self, signs: tuple[int, ...], for_any_run: bool) -> list[Rule]:

@@ -17,6 +17,13 @@ EVERYDAY = re.compile(
     rf"\(?(?:{_DATE}(?:[ \n()-]+(?:{_DATE}|\d\d?))?|{_YEAR}(?:[ \n/()-]+{_YEAR})+|{_TIME} ?- ?{_TIME}|0\.\d+"
     rf"|\d{{1,3}}(?:[. ]000){{2,}})"
 )
+MAY_STAND_ALONE = re.compile(r"\+|[0148(](?:[^0-9]*+[0-9]){8}|[0-9]{3}[^0-9]++[0-9]{3}[^0-9]++[0-9]{4}")
+"""Every phone number that counts with no cue has one of these, and most dates, ranges and amounts have none."""
+
+
+def needs_no_word(run: str, nearby: str) -> bool:
+    """Whether a run may be a phone number though no word for phones is near."""
+    return "@" in nearby or " at " in nearby or MAY_STAND_ALONE.search(run) is not None
 
 
 def is_everyday_number(run: str) -> bool:

@@ -39,6 +39,8 @@ class RuleBook:
         """The cue words and telling shapes of all rules for numbers."""
         self.signalled: list[tuple[str, ...]] = content["signalled"]
         """By sign id, the ids of its rules."""
+        self.phone_cues = frozenset(content["phone_cues"])
+        """The signs that are words for phones and calls."""
         self.name_cues = PatternSet(content["name_cues"])
         self.words = CueWords(
             content["words"],

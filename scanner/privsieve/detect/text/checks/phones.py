@@ -8,7 +8,7 @@ from privsieve.detect.text import regions
 from privsieve.detect.text.candidates import Candidate, CheckResult, RuleHit
 from privsieve.detect.text.checks.codes import names_a_thing
 from privsieve.detect.text.folding import INVISIBLE
-from privsieve.detect.text.numbers import EVERYDAY
+from privsieve.detect.text.numbers import EVERYDAY, MAY_STAND_ALONE
 from privsieve.detect.text.regions import Number
 from privsieve.detect.text.words import Word
 
@@ -68,8 +68,6 @@ _SIGNED = re.compile(r"\+ \d+(?:\.\d+)?|\+\d{7,9}")
 _CODE_DESPITE_LABEL = re.compile(r"@|-[A-Z]{3}|[a-f]{1,4}\d")
 _VERSION_MARK = re.compile(r"\b[vV]\Z")
 _AUDIENCES: dict[regions.Kind, Audience] = {"toll_free": "organisation", "mobile": "person", "other": "unknown"}
-_MAY_STAND_ALONE = re.compile(r"\+|[0148(](?:[^0-9]*+[0-9]){8}|[0-9]{3}[^0-9]++[0-9]{3}[^0-9]++[0-9]{4}")
-"""All that `_by_plan` takes with no cue has one of these, and most dates, ranges and amounts have none."""
 _REFUSALS = ("neither its shape nor a word nearby makes it a phone number", "it is labelled as another kind of number")
 _MOST_CHUNKS = 8
 _FEWEST_DIGITS, _MOST_DIGITS = 7, 17
@@ -79,7 +77,7 @@ def phone(candidate: Candidate) -> CheckResult:
     """A run may hold several numbers, or a number beside a postcode or a time, so it is tried in parts."""
     text = candidate.text
     first, cue = 0, _cue(candidate)
-    if cue <= _NONE and not _MAY_STAND_ALONE.search(text):
+    if cue <= _NONE and not MAY_STAND_ALONE.search(text):
         return _REFUSALS[cue is _AGAINST]
     if not (chunks := _chunks(text)):
         return "it has no digits"
