@@ -60,14 +60,20 @@ class Kernel(Generic[Parameters]):
         llvm.initialize_native_asmprinter()
         # For any processor of this family, so that a cache may be shared between machines.
         machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(opt=3, jit=True)
-        source = Path(inspect.getfile(self.function)).read_bytes()
+        source = Path(inspect.getfile(self.function)).read_bytes() + Path(__file__).read_bytes()
         build = hashlib.sha256(source + f"{llvmlite.__version__} {machine.triple}".encode()).hexdigest()[:16]
         symbol = self.function.__name__
 
         def make() -> bytes:
             name, text = self._compile()
             module = llvm.parse_assembly(text)
+            # With all else private, LLVM sees that nothing raises, and drops the calls into Numba that would report it.
+            for function in module.functions:
+                if not function.is_declaration and function.name != name:
+                    function.linkage = "internal"
             module.get_function(name).name = symbol
+            passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+            passes.getModulePassManager().run(module, passes)
             return bytes(machine.emit_object(module))
 
         code = cached(f"kernels/{symbol}-{build}", make, llvm.ObjectFileRef.from_data)
