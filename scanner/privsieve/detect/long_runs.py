@@ -53,6 +53,8 @@ def near_unbroken_runs(batch: Batch) -> Narrowed:
 
 def near_long_words(batch: Batch, ends: Callable[[bytes], Matches]) -> Matches:
     """The matches within 16 bytes of a run of ASCII letters and digits."""
+    if len(batch.utf8) < _WORTH_NARROWING:
+        return ends(batch.utf8) if b"\1" * _SHORTEST in batch.utf8.translate(_IN_A_WORD) else []
     return near_unbroken_runs(batch).search(lambda data: _near_runs(data, _IN_A_WORD, before=16, after=16).search(ends))
 
 

@@ -29,8 +29,8 @@ _PAGE_START = re.compile(
     r"[\s\ufeff]*(?:<\?xml[^>]*>\s*|<!--.{0,2000}?-->\s*){0,8}<(?:!doctype\s+html|html|head)\b", re.I | re.S
 )
 _MAY_BE_A_PAGE = re.compile(rb"[\x01-\x20\x80-\xff]*+<[?!hH]")
-_IS_SPACE = np.isin(np.arange(256), [*range(1, 33), *b"\xc2\xe1\xe2\xe3\xef"])
-"""By first byte: that of any kind of space, or of a byte order mark."""
+_MAY_START_A_PAGE = np.isin(np.arange(256), [*range(1, 33), *b"<\xc2\xe1\xe2\xe3\xef"])
+"""By first byte: that of `<`, of any kind of space, or of a byte order mark."""
 _OPENS_A_PAGE = np.isin(np.arange(256), list(b"?!hH"))
 _ALWAYS_READ = 2**19
 """Characters of a page in which meta tags count even after its head, since browsers accept them there."""
@@ -57,8 +57,10 @@ class OptOutSignals:
 
 def _pages(batch: Batch) -> list[int]:
     data, openings = np.frombuffer(batch.utf8, np.uint8), batch.starts[:-1]
-    firsts, seconds = data[openings], data.take(openings + 1, mode="clip")
-    may_be = (_IS_SPACE[firsts] | ((firsts == ord("<")) & _OPENS_A_PAGE[seconds])).nonzero()[0].tolist()
+    if not len(values := _MAY_START_A_PAGE[data[openings]].nonzero()[0]):
+        return []
+    # A column of ids such as `<urn:uuid:...>` is ruled out by its second bytes.
+    may_be = values[(data[openings[values]] != ord("<")) | _OPENS_A_PAGE[data[openings[values] + 1]]].tolist()
     starts, utf8 = batch.starts.item, batch.utf8
     marked = [value for value in may_be if _MAY_BE_A_PAGE.match(utf8, starts(value))]
     pages = [value for value in marked if _PAGE_START.match(batch.text_of(value))]

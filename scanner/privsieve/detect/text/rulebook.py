@@ -23,6 +23,8 @@ from privsieve.resources import storage
 from privsieve.resources.cache import cached
 from privsieve.resources.folders import shipped
 
+_NONE = np.empty(0, np.int64)
+
 
 class RuleBook:
     def __init__(self, digest: str, content: dict[str, Any]) -> None:
@@ -55,6 +57,8 @@ class RuleBook:
         """The end offset and the id of every trigger that fires, in order."""
         fired = self._triggers.packed_ends(batch.utf8)
         fired += [end << ID_BITS | number for end, number in near_long_words(batch, self._long_word_triggers.ends)]
+        if not fired:
+            return _NONE, _NONE
         packed = np.array(fired, np.int64)
         packed.sort()
         return packed >> ID_BITS, packed & (1 << ID_BITS) - 1
