@@ -129,8 +129,8 @@ def test_records_revised_together_keep_their_keys_apart(tmp_path):
 
 
 def test_many_short_lines_come_in_several_blocks_and_keep_their_numbers():
-    lines = [b"\n" if number % 9000 == 0 else b'{"n": %d}\n' % number for number in range(1, 40_000)]
+    lines = [b"\n" if number % 9000 == 0 else b'{"n": %d}\n' % number for number in range(1, 140_000)]
     blocks = list(filled_lines(io.BytesIO(b"".join(lines))))
-    assert len(blocks) == 3
+    assert len(blocks) > 2
     numbered = [pair for numbers, block in blocks for pair in zip(numbers, block.lines(), strict=True)]
     assert numbered == [(number, line) for number, line in enumerate(lines, 1) if line.strip()]

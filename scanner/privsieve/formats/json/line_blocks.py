@@ -3,7 +3,7 @@
 import io
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -11,8 +11,10 @@ import numpy as np
 from privsieve.core.batch import Positions
 from privsieve.formats import streams
 
-_BYTES, _LINES = 2**23, 2**14
-"""Of a block. Each costs some milliseconds, however small it is."""
+_BYTES, _MARKS = 24 * 2**20, 2**19
+"""Of a block. Each costs some milliseconds however small it is, but its memory grows with its lines and strings."""
+_SAMPLED = 61
+"""A prime, so that it seldom keeps step with lines of one length."""
 _SKIMMED_BYTES = 2**17
 _FEED, _RETURN, _OPENING, _CLOSING = b"\n\r{}"
 
@@ -71,6 +73,9 @@ def _blocks(source: BinaryIO, size: int) -> Iterator[LineBlock]:
     for data, is_cut in streams.blocks_of_lines(source, size):
         # Reading lines finds their ends in half the time that NumPy takes.
         bounds = np.fromiter(chain(accumulate(map(len, io.BytesIO(data)), initial=0), [len(data)] * is_cut), np.int64)
-        for first in range(0, len(bounds) - 1, _LINES):
-            own = bounds[first : first + _LINES + 1]
+        # An estimate of the quotation marks, with a line as four strings.
+        marks = data[::_SAMPLED].count(b'"') * _SAMPLED + 8 * len(bounds)
+        cuts = bounds.searchsorted(np.linspace(0, len(data), marks // _MARKS + 2)[1:-1])
+        for first, last in pairwise(sorted({0, *cuts.tolist(), len(bounds) - 1})):
+            own = bounds[first : last + 1]
             yield LineBlock(data[own[0] : own[-1]], own - own[0])
