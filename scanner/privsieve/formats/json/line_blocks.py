@@ -11,7 +11,7 @@ import numpy as np
 from privsieve.core.batch import Positions
 from privsieve.formats import streams
 
-_BYTES, _MARKS = 24 * 2**20, 2**19
+_BYTES, _MARKS = 2**23, 2**19
 """Of a block. Each costs some milliseconds however small it is, but its memory grows with its lines and strings."""
 _SAMPLED = 61
 """A prime, so that it seldom keeps step with lines of one length."""
