@@ -133,7 +133,7 @@ def _environment(workers: int, gpu: str | None = None) -> _Environment:
         # Or each batch's memory goes back to the system, and is faulted in again for the next.
         ("ARROW_DEFAULT_MEMORY_POOL", "system"),
         ("GLIBC_TUNABLES", os.environ.get("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=500")),
-        ("MALLOC_TRIM_THRESHOLD_", str(2**28)),
+        ("MALLOC_TRIM_THRESHOLD_", str(2**26)),
         ("MALLOC_MMAP_THRESHOLD_", str(2**24)),
         # Or loky takes a model that a later task loads for a leak, and restarts the worker.
         ("LOKY_MAX_MEMORY_LEAK_SIZE", str(2**60)),
