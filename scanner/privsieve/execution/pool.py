@@ -132,7 +132,7 @@ def _environment(workers: int, gpu: str | None = None) -> _Environment:
         *((name, threads) for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")),
         # Or each batch's memory goes back to the system, and is faulted in again for the next.
         ("ARROW_DEFAULT_MEMORY_POOL", "system"),
-        ("GLIBC_TUNABLES", os.environ.get("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=500")),
+        ("GLIBC_TUNABLES", os.environ.get("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")),
         ("MALLOC_TRIM_THRESHOLD_", str(2**26)),
         ("MALLOC_MMAP_THRESHOLD_", str(2**24)),
         # Or loky takes a model that a later task loads for a leak, and restarts the worker.
