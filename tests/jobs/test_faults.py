@@ -103,7 +103,8 @@ def test_every_worker_replaced_during_reduce(reference, tmp_path):
     def kill_workers(step, done, total):
         steps.append(step)
         if "scan" in steps and "duplicate" in step and done == 1 and not killed:
-            killed.extend(p for p in psutil.Process().children() if "popen_loky" in " ".join(p.cmdline()))
+            living = [p for p in psutil.Process().children() if p.status() != psutil.STATUS_ZOMBIE]
+            killed.extend(p for p in living if "popen_loky" in " ".join(p.cmdline()))
             for worker in killed:
                 worker.kill()
 
