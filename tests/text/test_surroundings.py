@@ -139,5 +139,5 @@ def test_time_is_linear(fast, piece):
         fast.hits(batch)
         return time.process_time() - start
 
-    seconds(40_000)  # the first large text may have a kernel compiled
+    seconds(20_000)  # a kernel may be compiled. The timed size would be remembered, and so take no time.
     assert seconds(40_000) < 20 * seconds(5_000) + 0.1
