@@ -24,6 +24,8 @@ NO_STAMP = "none"
 _EXTRA_OF = {"s3": "s3", "s3a": "s3", "gs": "gcs", "gcs": "gcs"}
 _READ_BUFFER = 2**16
 _WRITE_BUFFER = 2**17
+_WRITE_PIECE = 2**18
+"""It is hashed while it is in a core's cache. Larger writes also take huge pages, which a virtual machine is slow to get."""
 
 
 def is_local(url: str) -> bool:
@@ -178,8 +180,8 @@ class _Hashing(io.FileIO):
         self._update = update
 
     def write(self, content: Any) -> int:
-        written = super().write(content)
-        self._update(memoryview(content)[:written])
+        written = super().write(piece := memoryview(content)[:_WRITE_PIECE])
+        self._update(piece[:written])
         return written
 
     def seekable(self) -> bool:
