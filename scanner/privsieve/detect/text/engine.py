@@ -1,10 +1,11 @@
 """Each rule, on the windows of text where triage says that it is worth trying."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby, islice
+from operator import itemgetter
 
 from privsieve.core.batch import Batch
 from privsieve.core.records import Field, Role
@@ -34,6 +35,11 @@ from privsieve.detect.text.triage import Stretch, Triage
 OnRefusal = Callable[[int, Rule, int, int, str], None]
 """Told of each match that is no finding: its string's index, its rule, start, end and the reason."""
 
+_Hits = dict[int, list[RuleHit]]
+_Run = tuple[Rule, int, int]
+"""A run of digits in a window, with a rule that it calls for."""
+_VALUE = itemgetter(1)
+_AT_ONCE = 128
 _NUMBER_AFFIX = 16
 """How far the letters of an IBAN or a national id can lie from its digits."""
 _LONGEST_FIELD_VALUE = 4096
@@ -67,12 +73,12 @@ class Engine:
         found: dict[int, list[RuleHit]] = defaultdict(list)
         second: dict[int, Readings] = {}
         stretches, hiding = self._triage.survivors(seen, every_number=self.on_refusal is not None)
-        holders = batch.holders([*stretches, *hiding]) if stretches or hiding else {}
-        for value, indexes in holders.items():
-            if layers and value in hiding and (readings := readings_of(seen.text_of(value), hiding[value], self.words)):
+        holders = batch.holders([*map(_VALUE, stretches), *hiding]) if stretches or hiding else {}
+        if stretches:
+            self._in_values(batch, seen.utf8, stretches, holders, found)
+        for value in holders if layers else ():
+            if value in hiding and (readings := readings_of(seen.text_of(value), hiding[value], self.words)):
                 second[value] = readings
-            if value in stretches:
-                self._in_value(batch, seen.utf8, stretches[value], indexes, found)
         self._in_fields(batch, seen, found)
         if second:
             # The text as it stands was read too: a value may lie in an attribute, or a mark be all that sets it apart.
@@ -93,22 +99,30 @@ class Engine:
                     if hits := self._confirmed(rule, window, 0, len(text)):
                         found[index] += hits
 
-    def _in_value(
-        self, batch: Batch, utf8: bytes, stretches: list[Stretch], indexes: list[int], found: dict[int, list[RuleHit]]
+    def _in_values(
+        self, batch: Batch, utf8: bytes, stretches: list[Stretch], holders: dict[int, list[int]], found: _Hits
     ) -> None:
         """Equal strings are judged once or, if a check asks where they are from, once for each origin."""
-        first = self.surroundings(batch, indexes[0])
-        if hits := self._in_stretches(utf8, stretches, first):
-            found[first.index] = hits
-        if len(indexes) == 1 or not (hits or first.known_origin):
-            return
-        origins = origins_of(batch, indexes) if first.known_origin else [None] * len(indexes)
-        by_origin = {origins[0]: hits}
-        for index, origin in zip(indexes[1:], origins[1:], strict=True):
-            if origin not in by_origin:
-                by_origin[origin] = self._in_stretches(utf8, stretches, self.surroundings(batch, index))
-            if by_origin[origin]:
-                found[index] = list(map(copy, by_origin[origin]))
+        firsts = {value: self.surroundings(batch, indexes[0]) for value, indexes in holders.items()}
+        by_value = self._in_stretches(utf8, stretches, firsts)
+        shared = defaultdict(list)
+        for stretch in stretches:
+            if len(holders.get(stretch[1], ())) > 1:
+                shared[stretch[1]].append(stretch)
+        for value, first in firsts.items():
+            if hits := by_value.get(value, []):
+                found[first.index] = hits
+            if value not in shared or not (hits or first.known_origin):
+                continue
+            indexes = holders[value]
+            origins = origins_of(batch, indexes) if first.known_origin else [None] * len(indexes)
+            by_origin = {origins[0]: hits}
+            for index, origin in zip(indexes[1:], origins[1:], strict=True):
+                if origin not in by_origin:
+                    around = self.surroundings(batch, index)
+                    by_origin[origin] = self._in_stretches(utf8, shared[value], {value: around})[value]
+                if by_origin[origin]:
+                    found[index] = list(map(copy, by_origin[origin]))
 
     def _has_field_rules(self, field: Field) -> bool:
         return field.role is not Role.NAME and bool(self._field_rules(field.name))
@@ -145,30 +159,36 @@ class Engine:
                 self.on_refusal(window.around.index, hit.rule, hit.start, hit.end, f"on an allow-list: {reason}")
         return kept
 
-    def _in_stretches(self, utf8: bytes, stretches: list[Stretch], around: Surroundings) -> list[RuleHit]:
-        hits = []
-        for rule, first, last, offset, start, end in stretches:
-            # A rescan follows its scan, and meets again every window that held nothing. So does a site's next page.
+    def _in_stretches(self, utf8: bytes, stretches: list[Stretch], arounds: Mapping[int, Surroundings]) -> _Hits:
+        """By value. Each step is taken for many windows in a row, so that what it needs stays in a core's cache."""
+        found: _Hits = defaultdict(list)
+        unseen = self._unseen(utf8, stretches, arounds)
+        while group := list(islice(unseen, _AT_ONCE)):
+            runs = [self._runs(window, start, end) for _, rule, _, window, start, end in group if not rule]
+            ahead = iter([chain(list(islice(own, _AT_ONCE)), own) for own in runs])
+            for key, rule, value, window, start, end in group:
+                exempt = len(self.exempt)
+                if hits := self._confirmed(rule, window, start, end) if rule else self._numbers(window, next(ahead)):
+                    found[value] += hits
+                elif len(self.exempt) == exempt:
+                    self._empty[key] = window.around.field, window.around.known_origin
+        return found
+
+    def _unseen(
+        self, utf8: bytes, stretches: list[Stretch], arounds: Mapping[int, Surroundings]
+    ) -> Iterator[tuple[object, Rule | None, int, Window, int, int]]:
+        """A rescan follows its scan, and meets again every window that held nothing. So does a site's next page."""
+        for rule, value, first, last, offset, start, end in stretches:
+            if not (around := arounds.get(value)):
+                continue
             key = (rule and rule.id, written := utf8[first:last], start, end, offset if offset <= CONTEXT else -1)
             known = self._empty_before.get(key) or self._empty.get(key)
-            if (
-                known
-                and known[0] == around.field
-                and not self.on_refusal
-                and (not known[1] or known[1] == around.origin())
-            ):
-                continue
-            window = Window(self.placeholders.blank(fold(written.decode("utf-8", "surrogatepass"))), offset, around)
-            exempt = len(self.exempt)
-            if own := self._confirmed(rule, window, start, end) if rule else self._numbers(window, start, end):
-                hits += own
-            elif len(self.exempt) == exempt:
-                self._empty[key] = around.field, around.known_origin
-        return hits
+            if not known or known[0] != around.field or self.on_refusal or (known[1] and known[1] != around.origin()):
+                text = self.placeholders.blank(fold(written.decode("utf-8", "surrogatepass")))
+                yield key, rule, value, Window(text, offset, around), start, end
 
-    def _numbers(self, window: Window, start: int, end: int) -> list[RuleHit]:
-        hits: list[RuleHit] = []
-        text = window.text
+    def _runs(self, window: Window, start: int, end: int) -> Iterator[_Run]:
+        text, is_explaining = window.text, self.on_refusal is not None
         while start < end and (run := RUN.search(text, start)):
             first, start = run.span()
             if first >= end:
@@ -178,12 +198,23 @@ class Engine:
             nearby = text[first - CONTEXT if first > CONTEXT else 0 : start + RUN_REACH].replace("İ", "I")
             label = label_of(window.around.field) if first + window.offset <= CONTEXT else ""
             signs = self._book.number_signs.ids(f" {label} {nearby} ".encode("utf-8", "surrogatepass"))
-            for rule in self._rules_for(tuple(signs), self.on_refusal is not None):
-                if rule is not self._run_reader:
-                    hits += self._confirmed(rule, window, max(first - _NUMBER_AFFIX, 0), start + _NUMBER_AFFIX)
-                elif self.on_refusal or not self._book.phone_cues.isdisjoint(signs) or needs_no_word(run[0], nearby):
-                    whole = Candidate(rule, window, first, start)
-                    hits += self._settled(whole, load_check("phone")(whole))
+            for rule in self._rules_for(tuple(signs), is_explaining):
+                if (
+                    rule is not self._run_reader
+                    or is_explaining
+                    or not self._book.phone_cues.isdisjoint(signs)
+                    or needs_no_word(run[0], nearby)
+                ):
+                    yield rule, first, start
+
+    def _numbers(self, window: Window, runs: Iterator[_Run]) -> list[RuleHit]:
+        hits: list[RuleHit] = []
+        for rule, start, end in runs:
+            if rule is self._run_reader:
+                whole = Candidate(rule, window, start, end)
+                hits += self._settled(whole, load_check("phone")(whole))
+            else:
+                hits += self._confirmed(rule, window, max(start - _NUMBER_AFFIX, 0), end + _NUMBER_AFFIX)
         return hits
 
     def _called_for(self, signs: tuple[int, ...], for_any_run: bool) -> list[Rule]:

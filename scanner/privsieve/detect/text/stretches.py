@@ -36,7 +36,7 @@ def stretches_around(
 ) -> Positions:
     """The text within reach of the spots, merged so that no part is read twice, and never cut inside a token.
 
-    Spots are sorted by value, kind and place. Each row is a stretch with its margins: its first spot, its first and
+    Spots are sorted by kind and place. Each row is a stretch with its margins: its first spot, its first and
     last byte, its offset in the string, and where the margins end and start in it.
     """
     rows = np.empty(_COLUMNS * len(ends), np.int64)

@@ -24,9 +24,9 @@ from privsieve.detect.text.rulebook import RuleBook
 from privsieve.detect.text.stretches import code_points_at, stretches_around
 from privsieve.detect.text.triggers import ID_BITS
 
-Stretch = tuple[Rule | None, int, int, int, int, int]
-"""A rule, or None for all that share the trigger for digits. Then the first and last byte of a window in the batch,
-its offset in its string, and the start and end of what the rule reads in it.
+Stretch = tuple[Rule | None, int, int, int, int, int, int]
+"""A rule, or None for all that share the trigger for digits. Then a value, the first and last byte of a window on it,
+that window's offset in its string, and the start and end of what the rule reads in it.
 """
 
 _BEFORE, _AFTER = CONTEXT + RUN_REACH, 2 * RUN_REACH
@@ -40,11 +40,10 @@ _MACHINE_IDS = (
 
 
 class Survivors(NamedTuple):
-    """By value."""
-
-    stretches: dict[int, list[Stretch]]
+    stretches: list[Stretch]
+    """In the order of rules, and then of places."""
     hiding: dict[int, dict[str, list[int]]]
-    """By kind of second reading, the code points at which its triggers end."""
+    """By value and kind of second reading, the code points at which its triggers end."""
 
 
 class Triage:
@@ -70,7 +69,7 @@ class Triage:
         self._is_cue = lru_cache(4096)(self._names_a_number)
 
     def survivors(self, batch: Batch, every_number: bool = False) -> Survivors:
-        found = Survivors(defaultdict(list), defaultdict(lambda: defaultdict(list)))
+        found = Survivors([], defaultdict(lambda: defaultdict(list)))
         ends, triggers = self._book.trigger_ends(batch)
         if not len(ends):
             return found
@@ -94,14 +93,13 @@ class Triage:
         for value, reader, point in hidden.T.tolist():
             found.hiding[value][kinds[reader]].append(point)
         spots, readers = spots[is_rule], readers[is_rule]
-        order = np.lexsort((readers, values[spots]))
+        order = readers.argsort(kind="stable")
         spots, readers = spots[order], readers[order]
         values = values[spots]
         rows = stretches_around(batch, values, readers, ends[spots], points[spots], self._reaches[readers], CONTEXT)
         firsts = rows[:, 0]
         rules = map(self._readers.__getitem__, readers[firsts].tolist())
-        for value, stretch in zip(values[firsts].tolist(), zip(rules, *rows.T[1:].tolist(), strict=True), strict=True):
-            found.stretches[value].append(stretch)
+        found.stretches.extend(zip(rules, values[firsts].tolist(), *rows.T[1:].tolist(), strict=True))
 
     def _names_a_number(self, field: Field) -> bool:
         return bool(self._book.number_signs.ends(encode(f" {label_of(field)} ")))
