@@ -7,15 +7,20 @@ import sys
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from privsieve.core.batch import Batch
-from privsieve.detect import long_runs
+from privsieve.detect import long_runs, narrowing
 from privsieve.detect.text.folded_bytes import Letters, folded_around
 from privsieve.detect.text.folding import fold
+from privsieve.detect.text.packs import Pack
+from privsieve.detect.text.patterns import encode
+from privsieve.detect.text.rulebook import shipped_packs
+from privsieve.detect.text.slow_triggers import SLOW_TRIGGERS, apart, where_slow_triggers_can_match
 from privsieve.detect.text.stretches import code_points_at, lengths_of, stretches_around
-from privsieve.resources import kernels
+from privsieve.detect.text.triggers import PatternSet, compile_patterns
+from privsieve.resources import kernel_parts, kernels
 from privsieve.resources.kernels import Kernel
 
 PIECES = ["a", "F", "7", " ", "-", "=", "\0", "é", "я", "٣", "５", "Ａ", "–", "ー", "語", "😀", "\ud800", "ab12" * 9]
@@ -44,7 +49,8 @@ def way_to_run(request):
         return kernel.function(*(one if isinstance(one, int) else Bounded(one) for one in arguments))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(long_runs, "_WORTH_NARROWING", 0)
+        for module in (long_runs, narrowing):
+            patch.setattr(module, "WORTH_NARROWING", kernel_parts.LOADED)
         if request.param == "compiled":
             patch.setattr(kernels, "_WORTH_LOADING", 0)
         else:
@@ -115,6 +121,45 @@ def test_every_long_word_is_kept_in_its_place(texts):
 
     batch = Batch.of_texts(texts)
     assert set(long_runs.near_long_words(batch, word_ends)) >= set(word_ends(batch.utf8))
+
+
+@given(TEXTS)
+def test_every_unbroken_run_is_kept_with_its_margins(texts):
+    batch = Batch.of_texts(texts)
+    kept = long_runs.near_unbroken_runs(batch).data
+    for run in re.finditer(rb"[%-\x7f]{23,}", batch.utf8):
+        assert batch.utf8[max(run.start() - 64, 0) : run.end() + 32] in kept
+
+
+SLOW = PatternSet(compile_patterns(SLOW_TRIGGERS))
+FILLERS = st.sampled_from([*PIECES, *",;\t|\n:'\"", "word ", "X" * 40, "Ä" * 33])
+MATCHES = st.one_of([st.from_regex(pattern.encode(), fullmatch=True) for pattern in SLOW_TRIGGERS])
+
+
+@settings(max_examples=300)
+@given(st.lists(FILLERS.map(encode) | MATCHES | MATCHES.map(lambda match: match[:-2]), max_size=14))
+def test_slow_triggers_fire_in_the_narrowed_text_just_as_in_the_whole(pieces):
+    utf8 = b"".join([b"\0", *pieces, b"\0"])
+    assert where_slow_triggers_can_match(utf8).search(SLOW.ends) == SLOW.ends(utf8)
+
+
+@pytest.mark.parametrize(
+    "match", ["=" + "zoo " * 12, "\n " + "umbrella " * 12, "a,b\nc,d", ";b\n;d", "aWxzZUBtb29yLmQ= ", "\0i\0l\0s\0e\0"]
+)
+def test_a_slow_trigger_fires_wherever_the_masks_are_cut(match):
+    for before in range(130):
+        for after in (0, 1, 70):
+            utf8 = encode(f"\0{'.' * before}{match}{'.' * after}\0")
+            assert where_slow_triggers_can_match(utf8).search(SLOW.ends) == SLOW.ends(utf8) != []
+
+
+@pytest.mark.parametrize("way_to_run", ["compiled"], indirect=True)
+def test_the_trigger_for_bare_seed_phrases_is_narrowed():
+    triggers = {rule.get("id"): rule.get("trigger") for path in shipped_packs() for rule in Pack.from_yaml(path).rules}
+    quick, slow = apart(triggers["seed-phrase"])
+    assert slow
+    assert f"{quick}|{slow}" == triggers["seed-phrase"]
+    assert apart(f"(?i)seed|{slow}") == (f"(?i)seed|{slow}", "")
 
 
 @pytest.mark.parametrize("way_to_run", ["compiled"], indirect=True)

@@ -4,7 +4,7 @@ Loading Numba takes half a second, as long as scanning 25 MB does. So a kernel's
 processes load it through llvmlite alone.
 
 A kernel takes integers and arrays, allocates nothing and returns an integer. Compiled, an array is a bare pointer:
-it has no length and no bounds. A kernel may call the plain functions and read the constants of its own module.
+it has no length and no bounds. A kernel may call the plain functions of its own module and of `kernel_parts`.
 """
 
 import ctypes
@@ -14,14 +14,13 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 from types import FunctionType
-from typing import Annotated, Any, Generic, ParamSpec, get_args
+from typing import Any, Generic, ParamSpec, get_args
 
 import numpy as np
 
+from privsieve.resources import kernel_parts
 from privsieve.resources.cache import cached
 
-Bytes = Annotated[Any, "uint8"]
-Integers = Annotated[Any, "int64"]
 Parameters = ParamSpec("Parameters")
 
 _WORTH_LOADING = 2**14
@@ -58,10 +57,12 @@ class Kernel(Generic[Parameters]):
 
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
-        # For any processor of this family, so that a cache may be shared between machines.
-        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(opt=3, jit=True)
-        source = Path(inspect.getfile(self.function)).read_bytes() + Path(__file__).read_bytes()
-        build = hashlib.sha256(source + f"{llvmlite.__version__} {machine.triple}".encode()).hexdigest()[:16]
+        target, features = llvm.Target.from_triple(llvm.get_process_triple()), llvm.get_host_cpu_features().flatten()
+        machine = target.create_target_machine(features=features, opt=3, jit=True)
+        files = (inspect.getfile(self.function), __file__, kernel_parts.__file__)
+        numbers = {name: value for name, value in self.function.__globals__.items() if type(value) is int}
+        about = f"{llvmlite.__version__} {machine.triple} {features} {numbers}".encode()
+        build = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files) + about).hexdigest()[:16]
         symbol = self.function.__name__
 
         def make() -> bytes:
@@ -87,11 +88,17 @@ class Kernel(Generic[Parameters]):
         """The name of its entry point, and its LLVM assembly."""
         import numba
 
-        names = self.function.__globals__
-        scope = dict(names)
-        for name, helper in names.items():
-            if inspect.isfunction(helper) and helper.__globals__ is names:
-                scope[name] = numba.njit(inline="always")(FunctionType(helper.__code__, scope))
+        def with_helpers(names: dict[str, Any], ready: dict[str, Any]) -> dict[str, Any]:
+            scope = names | {name: ready[name] for name in names if name in ready}
+            for name, helper in names.items():
+                if name not in ready and inspect.isfunction(helper) and helper.__globals__ is names:
+                    scope[name] = numba.njit(forceinline=True, error_model="numpy")(
+                        FunctionType(helper.__code__, scope)
+                    )
+            return scope
+
+        parts = with_helpers(vars(kernel_parts), kernel_parts.as_instructions())
+        scope = with_helpers(self.function.__globals__, {name: parts[name] for name in parts if name[0].islower()})
         kinds = [numba.int64 if kind is None else numba.types.CPointer(numba.from_dtype(kind)) for kind in self._kinds]
         # NumPy's error model raises nothing, so the code needs no interpreter.
         built = numba.cfunc(numba.int64(*kinds), error_model="numpy")(FunctionType(self.function.__code__, scope))

@@ -15,6 +15,7 @@ from privsieve.detect.text.checks import load_check
 from privsieve.detect.text.packs import CUES, DIGITS, Pack, Rule
 from privsieve.detect.text.patterns import compiled
 from privsieve.detect.text.readings.kinds import KINDS
+from privsieve.detect.text.slow_triggers import apart
 from privsieve.detect.text.words import Entry, bears_on, search_pattern, simplify
 from privsieve.resources.folders import shipped
 
@@ -70,6 +71,12 @@ def compile_packs(
     for name, kind in KINDS.items():
         by_trigger |= {trigger: [name] for trigger in kind.triggers}
         by_long_word |= {trigger: [name] for trigger in kind.long_word_triggers}
+    quick: dict[str, list[str]] = {}
+    slow: dict[str, list[str]] = {}
+    for trigger, names in by_trigger.items():
+        for part, own in zip(apart(trigger), (quick, slow), strict=True):
+            if part:
+                own.setdefault(part, []).extend(names)
     signs: dict[str, list[str]] = defaultdict(list)
     for rule in (rule for rule in rules.values() if rule.trigger == DIGITS):
         for sign in word_patterns(rule.cues) + ([triggers.leading_part(rule.shape)] if rule.shape else []):
@@ -84,9 +91,10 @@ def compile_packs(
         "phone_cues": [number for number, sign in enumerate(signs) if sign in phone_cues],
         "name_cues": triggers.compile_patterns(word_patterns(_NAME_CUES)),
         "rules": [rule.model_dump() for rule in rules.values()],
-        "triggers": _compile_triggers(by_trigger),
-        "long_word_triggers": _compile_triggers(by_long_word, first_id=len(by_trigger)),
-        "triggered": [tuple(ids) for ids in (*by_trigger.values(), *by_long_word.values())],
+        "triggers": _compile_triggers(quick),
+        "slow_triggers": _compile_triggers(slow, first_id=len(quick)),
+        "long_word_triggers": _compile_triggers(by_long_word, first_id=len(quick) + len(slow)),
+        "triggered": [tuple(ids) for own in (quick, slow, by_long_word) for ids in own.values()],
         "words": table,
         "word_database": triggers.compile_patterns([search_pattern(entry) for entry in table]),
         "label_database": triggers.compile_patterns([search_pattern(table[number]) for number in labels], labels),

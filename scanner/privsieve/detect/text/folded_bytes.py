@@ -8,7 +8,8 @@ import numpy as np
 from privsieve.core.batch import Batch, Positions
 from privsieve.detect.text.folding import FOLDED, HYPHENS_AFTER_A_DIGIT
 from privsieve.detect.text.patterns import CodePoints
-from privsieve.resources.kernels import Bytes, Integers, Kernel
+from privsieve.resources.kernel_parts import Bytes, Integers, goes_on
+from privsieve.resources.kernels import Kernel
 
 _AFTER_A_DIGIT = 0x80
 _DROPPED, _MAY_FOLD = 0x80, 0x81
@@ -77,10 +78,6 @@ class Letters(NamedTuple):
             yield points.at(first * _BLOCK), points.at(last * _BLOCK)
 
 
-def _goes_on(byte: int) -> bool:
-    return byte & 0xC0 == 0x80
-
-
 def _width(lead: int) -> int:
     return 1 if lead < 0xC0 else 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
 
@@ -115,10 +112,10 @@ def _fold_around(
         steps = 0
         while first > opening and steps < before:
             first -= 1
-            steps += not _goes_on(data[first])
+            steps += not goes_on(data[first])
         behind, steps = steps, 0
-        while last < stop and (steps < after or _goes_on(data[last])):
-            steps += not _goes_on(data[last])
+        while last < stop and (steps < after or goes_on(data[last])):
+            steps += not goes_on(data[last])
             last += 1
         if first > read:
             for _ in range(_GAP):
@@ -139,7 +136,7 @@ def _fold_around(
         first, steps = written, steps + behind
         while first > opened and steps > 0:
             first -= 1
-            steps -= not _goes_on(folded[first])
+            steps -= not goes_on(folded[first])
         firsts[spot], lasts[spot] = first, written + 1
     folded[written] = 0
     return written + 1

@@ -17,6 +17,7 @@ from privsieve.detect.long_runs import near_long_words
 from privsieve.detect.text.allow import AllowList
 from privsieve.detect.text.packs import Rule
 from privsieve.detect.text.settings import TextSettings
+from privsieve.detect.text.slow_triggers import where_slow_triggers_can_match
 from privsieve.detect.text.triggers import HYPERSCAN_VERSION, ID_BITS, PatternSet
 from privsieve.detect.text.words import CueWords
 from privsieve.resources import storage
@@ -31,9 +32,8 @@ class RuleBook:
         self.digest = digest
         """Of the packs and of the code that applies them."""
         self.rules = {rule["id"]: Rule.model_construct(**rule) for rule in content["rules"]}
-        self._triggers, self._long_word_triggers = (
-            PatternSet(content["triggers"]),
-            PatternSet(content["long_word_triggers"]),
+        self._triggers, self._slow_triggers, self._long_word_triggers = (
+            PatternSet(content[name]) for name in ("triggers", "slow_triggers", "long_word_triggers")
         )
         self.triggered: list[tuple[str, ...]] = content["triggered"]
         """By trigger id, the ids of its rules, or a kind of second reading. The shared trigger for digits has none."""
@@ -57,9 +57,14 @@ class RuleBook:
         """The end offset and the id of every trigger that fires, in order."""
         fired = self._triggers.packed_ends(batch.utf8)
         fired += [end << ID_BITS | number for end, number in near_long_words(batch, self._long_word_triggers.ends)]
-        if not fired:
+        narrowed = where_slow_triggers_can_match(batch.utf8)
+        slow = self._slow_triggers.packed_ends(narrowed.data)
+        if not fired and not slow:
             return _NONE, _NONE
-        packed = np.array(fired, np.int64)
+        packed = np.array(slow + fired, np.int64)
+        if len(narrowed.starts):
+            own = packed[: len(slow)]
+            own += narrowed.shifts_at(own >> ID_BITS) << ID_BITS
         packed.sort()
         return packed >> ID_BITS, packed & (1 << ID_BITS) - 1
 

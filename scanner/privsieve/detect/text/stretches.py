@@ -5,18 +5,18 @@ import string
 import numpy as np
 
 from privsieve.core.batch import Batch, Positions
-from privsieve.resources.kernels import Bytes, Integers, Kernel
+from privsieve.resources.kernel_parts import LOADED, WIDTH, Bytes, Integers, bytes_between, count_bits, goes_on
+from privsieve.resources.kernels import Kernel
 
 _IN_A_TOKEN = bytes(chr(byte) in string.ascii_letters + string.digits + "_+/=.~%-" for byte in range(256))
 _COLUMNS = 6
-_ONES = 0x0101010101010101
+_ALL = 2**WIDTH - 1
 
 
 def code_points_at(batch: Batch, values: Positions, ends: Positions) -> tuple[Positions, Positions]:
     """For rising places in the batch: each moved on to a character's end within its value, and as a code point."""
     ends, points = ends.copy(), np.empty_like(ends)
-    cells = np.frombuffer(batch.utf8, np.int64, len(batch.utf8) // 8)
-    _locate(batch.utf8, cells, batch.starts, values, ends, points, len(ends))
+    _locate(batch.utf8, len(batch.utf8), batch.starts, values, ends, points, len(ends))
     return ends, points
 
 
@@ -44,43 +44,36 @@ def stretches_around(
     return rows[: _COLUMNS * count].reshape(count, _COLUMNS)
 
 
-def _goes_on(byte: int) -> bool:
-    return byte & 0xC0 == 0x80
-
-
 def _after_character(data: Bytes, byte: int) -> int:
     """The NUL that closes a value ends the loop."""
     byte += 1
-    while _goes_on(data[byte]):
+    while goes_on(data[byte]):
         byte += 1
     return byte
 
 
-def _characters(data: Bytes, cells: Integers, start: int, end: int) -> int:
-    """Eight bytes at a time, where they are aligned."""
+def _characters(data: Bytes, size: int, start: int, end: int) -> int:
     total, place = end - start, start
-    while place < end:
-        whole = min((end - place) // 8, 31) if place % 8 == 0 else 0  # so that the sum fits in a byte
-        marks = 0
-        for cell in range(place // 8, place // 8 + whole):
-            marks += (cells[cell] >> 7) & ~(cells[cell] >> 6) & _ONES
-        total -= ((marks * _ONES) >> 56) & 0xFF if whole else int(_goes_on(data[place]))
-        place += max(8 * whole, 1)
+    while place < end and place + LOADED <= size:
+        total -= count_bits(bytes_between(data, place, 0x80, 0xBF) & _ALL >> max(place + WIDTH - end, 0))
+        place += WIDTH
+    for byte in range(place, end):
+        total -= goes_on(data[byte])
     return total
 
 
 @Kernel
 def _locate(
-    data: Bytes, cells: Integers, starts: Integers, values: Integers, ends: Integers, points: Integers, count: int
+    data: Bytes, size: int, starts: Integers, values: Integers, ends: Integers, points: Integers, count: int
 ) -> int:
     byte = point = 0
     for spot in range(count):
         if spot == 0 or values[spot] != values[spot - 1]:
             byte, point = starts[values[spot]], 0
         end = max(min(ends[spot], starts[values[spot] + 1] - 1), byte)
-        while _goes_on(data[end]):
+        while goes_on(data[end]):
             end += 1
-        point += _characters(data, cells, byte, end)
+        point += _characters(data, size, byte, end)
         byte = ends[spot] = end
         points[spot] = point
     return count
@@ -108,7 +101,7 @@ def _merge(
         offset = max(start - margin, 0)
         for _ in range(point - offset):
             opening -= 1
-            while _goes_on(data[opening]):
+            while goes_on(data[opening]):
                 opening -= 1
         while spot < count and values[spot] == values[first] and kinds[spot] == kinds[first]:
             if points[spot] - reach > point:

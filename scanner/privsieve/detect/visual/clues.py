@@ -7,7 +7,8 @@ import hyperscan
 import numpy as np
 
 from privsieve.core.batch import Batch
-from privsieve.detect.long_runs import Matches, near_unbroken_runs
+from privsieve.detect.long_runs import near_unbroken_runs
+from privsieve.detect.narrowing import Matches
 from privsieve.imaging.kinds import CLUES
 
 _local = threading.local()

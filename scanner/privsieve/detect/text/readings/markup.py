@@ -14,6 +14,7 @@ from privsieve.detect.text.readings.reading import Reading
 _INLINE = "a|abbr|b|bdi|big|code|del|em|font|i|ins|kbd|label|mark|nobr|s|samp|small|span|strong|sub|sup|tt|u|var|wbr"
 _BLOCK = "blockquote|br|center|dd|div|dl|dt|h[1-6]|hr|li|ol|p|pre|table|tbody|thead|tr|ul"
 
+UTF_16 = r"\x00[ -~]\x00[ -~]\x00[ -~]\x00[ -~]\x00"
 TRIGGERS = (
     *view.invisible_triggers(),
     # A tag before a word that may be a value, or inside one.
@@ -28,7 +29,7 @@ TRIGGERS = (
     r"""\\(?:/\w|[nt](?:[\d|+(]|[A-Z]\w*[,;\d]| +[v\d-])|n[\w ]*,\w)""",
     r"""\\(?:x[2-7][0-9A-Fa-f]|u0{2}[0-7aA]|u20[01]|x00[ -~]\\|_[A-Za-z]*\d\w{8})""",
     r"(?:\x1b|\\e|\\033|\\x1[bB]|\^\[)\[|\[0m",
-    r"\x00[ -~]\x00[ -~]\x00[ -~]\x00[ -~]\x00",
+    UTF_16,
     r"=3D|[^=\s]=\r?\n[^\r\n]",
 )
 """For Hyperscan: where taking off a layer may show a rule something new."""

@@ -10,8 +10,9 @@ from privsieve.detect.text.readings.reading import Reading
 from privsieve.detect.text.words import CueWords
 
 _TELLING = "ssn|phone|mobile|telefon|passport|password|licen[cs]e|number|token|secret|key|birth|dob|skype|card|iban"
+TWO_ROWS = r"[,;\t|][A-Za-z\"\xc3-\xef][^\n\x00,;\t|(){}=]*\n[^\n\x00,;\t|]*[,;\t|][^ \n]"
 TRIGGERS = (
-    r"[,;\t|][A-Za-z\"\xc3-\xef][^\n\x00,;\t|(){}=]*\n[^\n\x00,;\t|]*[,;\t|][^ \n]",
+    TWO_ROWS,
     r"--[: ]*[|+][-:|+ ]*\r?\n[^\n\x00|]*\|",
     # With a space after the delimiter, only a header's words tell a table from prose.
     rf"(?i)(?:{_TELLING})(?: ?[,;|][\w ,;|]*)?\r?\n[^\n\x00,;|]*[,;|] ",
