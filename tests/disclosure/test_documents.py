@@ -11,8 +11,9 @@ from markdown_it import MarkdownIt
 
 from privsieve import Job, UsageError
 from privsieve.disclosure.card import END, START, merge_section
-from privsieve.disclosure.model import Disclosure, json_schema
+from privsieve.disclosure.model import Disclosure
 from privsieve.disclosure.page import render_page
+from privsieve.disclosure.schema import json_schema
 from privsieve.gate.check import check
 from support import EMAIL, ROOT, json_lines, run, write
 

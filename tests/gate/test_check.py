@@ -9,6 +9,7 @@ import pytest
 from privsieve import Job, UsageError
 from privsieve.core import limits
 from privsieve.formats import streams
+from privsieve.formats.json import line_blocks
 from privsieve.gate.check import check
 from support import EMAIL, PHONE, ROOT, cli, json_lines, write
 
@@ -27,6 +28,15 @@ def test_a_failure_names_shard_line_row_and_field_but_not_the_value(repo):
     assert "data/a.jsonl:3: row 1, field messages.0.content: EMAIL_ADDRESS (medium)" in done.stdout
     assert "privsieve check --fix" in done.stdout
     assert "maren" not in done.stdout + done.stderr + json.dumps(repo.report())
+
+
+@pytest.mark.parametrize(("empty_after", "lines"), [(None, [1, 41, 81]), (5, [1, 42, 82]), (81, [1, 41, 81])])
+def test_lines_are_true_with_and_without_empty_ones(repo, monkeypatch, empty_after, lines):
+    monkeypatch.setattr(line_blocks, "_BYTES", 512)
+    rows = [json_lines([{"text": EMAIL if row % 40 == 0 else "Nothing"}]) for row in range(81)]
+    repo.write("a.jsonl", "".join(rows[:empty_after] + ["\n", *rows[empty_after:]] * bool(empty_after)))
+    for _ in ("scanned", "from the cache"):
+        assert [violation.line for violation in verdict(repo).violations] == lines
 
 
 def test_what_the_policy_keeps_passes(repo):

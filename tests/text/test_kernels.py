@@ -170,7 +170,7 @@ def test_machine_code_is_stored_and_made_again_if_it_is_damaged(tmp_path):
     )
 
     def output():
-        environment = os.environ | {"PRIVSIEVE_CACHE_DIR": str(tmp_path)}
+        environment = os.environ | {"PRIVSIEVE_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
         return subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True).stdout
 
     assert [output(), output()] == ["abab True\n", "abab False\n"]

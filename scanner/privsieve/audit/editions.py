@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict
 class EarlierRelease(BaseModel):
     """As its own disclosure states it."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     version: str | None
     date: str | None

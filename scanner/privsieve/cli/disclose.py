@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def _print_schema(asked: bool) -> None:
     if asked:
-        from privsieve.disclosure.model import json_schema
+        from privsieve.disclosure.schema import json_schema
 
         print(json_schema(), end="")
         raise typer.Exit

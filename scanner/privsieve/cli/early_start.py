@@ -1,7 +1,8 @@
-"""Getting local workers ready while the job is planned. That saves a second, and all of them share the imports."""
+"""Getting local workers ready while the job is read and planned. All of them share the imports."""
 
+import argparse
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import accumulate, islice
 from typing import Any
@@ -11,6 +12,26 @@ from privsieve.core.limits import WORTH_WORKERS
 _FILES_TO_WEIGH = 1000
 _FOR_ANY_JOB = ("privsieve.cli.preload",)
 _FOR_BENCHMARKS = ("privsieve.cli.preload_benchmarks",)
+_NEED_A_CLOSER_LOOK = ("--config", "--scheduler", "--dry-run", "--help")
+
+
+def workers_at_a_glance(arguments: Sequence[str]) -> AbstractContextManager[None]:
+    """For a plain `run` or `check` of large input, before Typer has loaded."""
+    if (
+        not arguments
+        or arguments[0] not in ("run", "check")
+        or any(a.startswith(_NEED_A_CLOSER_LOOK) for a in arguments)
+    ):
+        return nullcontext()
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    parser.add_argument("--workers", type=int)
+    parser.add_argument("--benchmark", dest="benchmarks")
+    parser.add_argument("--out")
+    try:
+        known, others = parser.parse_known_args(arguments[1:])
+    except argparse.ArgumentError:
+        return nullcontext()
+    return early_workers(vars(known) | {"inputs": others}, only_for_large=True)
 
 
 def early_workers(settings: Mapping[str, Any], only_for_large: bool = False) -> AbstractContextManager[None]:

@@ -5,12 +5,15 @@ import io
 import os
 import sys
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-import typer
-
+from privsieve.cli.early_start import workers_at_a_glance
 from privsieve.core.errors import PrivsieveError, describe
 from privsieve.execution.startup import collect_seldom
 from privsieve.version import __version__
+
+if TYPE_CHECKING:
+    import typer
 
 # Each is a module of `privsieve.cli`, which holds a function of that name or, with subcommands, an `app`.
 _COMMANDS = (
@@ -33,8 +36,10 @@ _COMMANDS = (
 )
 
 
-def build_app(only: str | None = None) -> typer.Typer:
+def build_app(only: str | None = None) -> "typer.Typer":
     """With `only`, the other commands are not even imported."""
+    import typer
+
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
     @app.callback(invoke_without_command=True)
@@ -60,7 +65,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a batch job's locale may be ASCII
     try:
-        build_app(only=sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="privsieve")
+        with workers_at_a_glance(sys.argv[1:]):
+            build_app(only=sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="privsieve")
     except Exception as error:
         if os.environ.get("PRIVSIEVE_TRACEBACK"):
             raise

@@ -46,6 +46,8 @@ class Chunk(ABC):
     rows: range
     left_out: Sequence[str] = ()
     """A reason for each thing among them that takes no row and is not carried over, such as a WARC request."""
+    rows_are_lines = False
+    """Row 0 is line 1 of the file, and so on up to here, so that `Format.line_numbers` need not read it."""
 
     @abstractmethod
     def batch(self) -> Batch: ...

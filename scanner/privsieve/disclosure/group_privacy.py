@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 class Pretraining(BaseModel):
     """The publisher's statement that pretraining itself was private, and what follows from it for one person."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     epsilon: float
     delta: float

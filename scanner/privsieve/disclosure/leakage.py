@@ -6,13 +6,11 @@ from privsieve.core.settings import OneOrMore, Settings
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class LeakageSettings(Settings):
     """How values are sampled and tested."""
-
-    model_config = ConfigDict(use_attribute_docstrings=True)
 
     sample: int = Field(100, ge=1, le=100_000)
     """The most distinct values of each type and repeat count."""

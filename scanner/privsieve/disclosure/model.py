@@ -1,6 +1,5 @@
 """The disclosure: aggregates only, never a value, a fingerprint or a local path."""
 
-import json
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -17,7 +16,7 @@ Status = Literal["incomplete", "audit only", "findings remain", "exceptions kept
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Change(_Part):
@@ -338,8 +337,3 @@ class Disclosure(_Part):
     """The releases before this one, the latest first."""
     shards: list[Shard]
     subsets: list[Subset] = []
-
-
-def json_schema() -> str:
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return json.dumps(dialect | Disclosure.model_json_schema(mode="serialization"), indent=1) + "\n"

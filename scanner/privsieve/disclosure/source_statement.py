@@ -25,7 +25,7 @@ def _as_text(separator: str) -> BeforeValidator:
 class SourceStatement(Settings):
     """Published as written, and not verified."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     kind: Annotated[Kind | None, BeforeValidator(lambda k: k.strip().lower() if isinstance(k, str) else k)] = None
     """How it was obtained, in the classes of the EU's summary of training content."""

@@ -33,6 +33,9 @@ def cores() -> int:
 @contextmanager
 def starting_early(workers: int | None, modules: Sequence[str]) -> Iterator[None]:
     """Runners within the block fork their workers from a server, which imports `modules` while the job is planned."""
+    if _contexts:  # a process can have only one
+        yield
+        return
     environment = _environment(workers or cores())
     with fork_server(dict(environment), modules) as context:
         _contexts[environment] = context

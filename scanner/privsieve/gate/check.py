@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -104,7 +104,8 @@ def _inspect(
         pipeline = Pipeline(plan, runner)
         result = pipeline.run()
         problems = [*result.problems, *_unscanned(plan, result)]
-        violations = _violations(plan, result, runner, problems, with_marks=update_baseline or bool(baseline.accepted))
+        with_marks = update_baseline or bool(baseline.accepted)
+        violations = _violations(plan, result, pipeline.scans, runner, problems, with_marks)
     checked = {file.name for shard in plan.shards for file in shard.files}
     if update_baseline and not problems:
         baseline = baseline.updated(violations, lambda name: name not in checked and (base / name).exists())
@@ -176,7 +177,12 @@ def _unscanned(plan: Plan, result: RunResult) -> Iterator[Problem]:
 
 
 def _violations(
-    plan: Plan, result: RunResult, runner: Runner, problems: list[Problem], with_marks: bool
+    plan: Plan,
+    result: RunResult,
+    scans: Mapping[str, ScanResult],
+    runner: Runner,
+    problems: list[Problem],
+    with_marks: bool,
 ) -> list[Violation]:
     """In the order of shards and rows. A shard that cannot be read again is added to `problems`."""
     renamed = set(plan.renamed)
@@ -185,7 +191,9 @@ def _violations(
     changing = {shard.name for shard in result.shards if any(cost.action != "keep" for cost in shard.costs)}
     contact = plan.job.disclosure.removal_contact
     tasks = [
-        LocateTask(s, plan.sieve_for(s), plan.workspace, s.name in renamed, with_marks, contact)
+        LocateTask(
+            s, plan.sieve_for(s), plan.workspace, s.name in renamed, with_marks, contact, scans[s.name].rows_are_lines
+        )
         for s in plan.shards
         if s.name in changing
     ]

@@ -40,6 +40,7 @@ class LocateTask:
     renamed: bool
     with_marks: bool
     removal_contact: str | None
+    rows_are_lines: bool
 
 
 def violations_of(task: LocateTask) -> list[Violation]:
@@ -102,7 +103,8 @@ def _notes(task: LocateTask) -> _Notes:
     wanted = {row: group for row, group in grouped if any(decision["action"] != "keep" for decision in group)}
     format = registry.format_named(task.shard.format)
     notes: _Notes = defaultdict(dict)
-    for row, line in enumerate(format.line_numbers(task.shard)):
+    lines = ((row, row + 1) for row in wanted) if task.rows_are_lines else enumerate(format.line_numbers(task.shard))
+    for row, line in lines:
         for decision in wanted.get(row, ()):
             notes[decision["position"]]["line"] = line
     for record in registry.records(task.shard, with_header=True) if task.with_marks or format.origin else ():

@@ -17,7 +17,7 @@ OTHER = "(other)"
 
 
 class _Figures(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Coverage(_Figures):

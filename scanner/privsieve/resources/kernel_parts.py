@@ -8,11 +8,12 @@ Integers = Annotated[Any, "int64"]
 LOADED = 64
 WIDTH = LOADED - 1
 """Of a mask. Without its top bit, a machine's integer behaves as Python's does."""
+ALL_BITS = (1 << WIDTH) - 1
 
 
 def bytes_between(data: Bytes, place: int, low: int, high: int) -> int:
     """A bit for each of `WIDTH` bytes from a place on, the first lowest. `LOADED` bytes must be there."""
-    return sum(1 << bit for bit in range(LOADED) if low <= data[place + bit] <= high) % 2**WIDTH
+    return sum(1 << bit for bit in range(LOADED) if low <= data[place + bit] <= high) & ALL_BITS
 
 
 def count_bits(mask: int) -> int:
@@ -53,7 +54,7 @@ def as_instructions() -> dict[str, Any]:
         data, place, low, high = arguments
         loaded = builder.load(builder.bitcast(builder.gep(data, [place]), vector.as_pointer()), align=1)
         are = builder.icmp_unsigned("<=", builder.sub(loaded, repeated(low)), repeated(builder.sub(high, low)))
-        return builder.and_(builder.bitcast(are, whole), whole(2**WIDTH - 1))
+        return builder.and_(builder.bitcast(are, whole), whole(ALL_BITS))
 
     def count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])

@@ -12,6 +12,7 @@ import hashlib
 import inspect
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, get_args
@@ -57,7 +58,9 @@ class Kernel(Generic[Parameters]):
 
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
-        target, features = llvm.Target.from_triple(llvm.get_process_triple()), llvm.get_host_cpu_features().flatten()
+        target, features = llvm.Target.from_triple(llvm.get_process_triple()), ""
+        with suppress(RuntimeError):  # LLVM cannot ask every processor
+            features = llvm.get_host_cpu_features().flatten()
         machine = target.create_target_machine(features=features, opt=3, jit=True)
         files = (inspect.getfile(self.function), __file__, kernel_parts.__file__)
         numbers = {name: value for name, value in self.function.__globals__.items() if type(value) is int}
@@ -66,7 +69,10 @@ class Kernel(Generic[Parameters]):
         symbol = self.function.__name__
 
         def make() -> bytes:
-            name, text = self._compile()
+            from unittest import mock
+
+            with mock.patch("numba.core.config.DISABLE_JIT", 0):  # a user's switch for their own code
+                name, text = self._compile()
             module = llvm.parse_assembly(text)
             # With all else private, LLVM sees that nothing raises, and drops the calls into Numba that would report it.
             for function in module.functions:

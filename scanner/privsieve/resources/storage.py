@@ -25,7 +25,7 @@ _EXTRA_OF = {"s3": "s3", "s3a": "s3", "gs": "gcs", "gcs": "gcs"}
 _READ_BUFFER = 2**16
 _WRITE_BUFFER = 2**17
 _WRITE_PIECE = 2**18
-"""It is hashed while it is in a core's cache. Larger writes also take huge pages, which a virtual machine is slow to get."""
+"""It is hashed while in a core's cache. Larger writes also take huge pages, which a virtual machine is slow to get."""
 
 
 def is_local(url: str) -> bool:

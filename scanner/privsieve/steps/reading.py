@@ -64,6 +64,7 @@ class Reading:
         self._stored = [tables.RowCursor(workspace, table, name) for table in (tables.RECORDS, tables.CONTENT_FINDINGS)]
         self._left_out: Counter[str] = Counter()
         self._columns: set[int] = set()
+        self._rows_are_lines = True
         self._stopwatch = Stopwatch()
         self._exemptions = Exemptions()
         self.list_gaps = Counter({"without_url": 0, "without_snapshot": 0})
@@ -71,6 +72,7 @@ class Reading:
 
     def see(self, chunk: Chunk) -> Seen:
         self._left_out.update(chunk.left_out)
+        self._rows_are_lines &= chunk.rows_are_lines
         batch, is_header = chunk.batch(), HEADER_ROW in chunk.rows
         if chunk.rows.start <= 0:
             self._columns |= column_marks(batch)
@@ -94,7 +96,9 @@ class Reading:
         image_versions = dict(self._sieve.detectors.image_scope.versions) if self._ledger.images else None
         facts = {"left_out": dict(self._left_out), "seconds": self._stopwatch.seconds, "image_versions": image_versions}
         facts |= {"exempted": dict(self._exemptions.listed), "samples": dict(self._exemptions.samples)}
-        return facts | self._ledger.totals() | {"columns": sorted(self._columns)}
+        return (
+            facts | self._ledger.totals() | {"columns": sorted(self._columns), "rows_are_lines": self._rows_are_lines}
+        )
 
     def telling_names(self) -> set[str]:
         return self._listing.telling_names if self._listing else set()

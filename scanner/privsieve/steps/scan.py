@@ -60,6 +60,7 @@ class ScanResult:
     columns: list[int]
     exempted: dict[str, int]
     samples: dict[str, int]
+    rows_are_lines: bool
 
 
 def read_through(shard: Shard, reading: Reading) -> None:
@@ -115,6 +116,7 @@ def scan_shard(task: ShardTask, read_anew: Callable[[Shard, Reading], None] = re
         columns=facts.get("columns", []),
         exempted=facts["exempted"],
         samples=facts["samples"],
+        rows_are_lines=facts.get("rows_are_lines", False),
     )
 
 

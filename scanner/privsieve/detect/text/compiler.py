@@ -74,9 +74,9 @@ def compile_packs(
     quick: dict[str, list[str]] = {}
     slow: dict[str, list[str]] = {}
     for trigger, names in by_trigger.items():
-        for part, own in zip(apart(trigger), (quick, slow), strict=True):
+        for part, group in zip(apart(trigger), (quick, slow), strict=True):
             if part:
-                own.setdefault(part, []).extend(names)
+                group.setdefault(part, []).extend(names)
     signs: dict[str, list[str]] = defaultdict(list)
     for rule in (rule for rule in rules.values() if rule.trigger == DIGITS):
         for sign in word_patterns(rule.cues) + ([triggers.leading_part(rule.shape)] if rule.shape else []):
@@ -94,7 +94,7 @@ def compile_packs(
         "triggers": _compile_triggers(quick),
         "slow_triggers": _compile_triggers(slow, first_id=len(quick)),
         "long_word_triggers": _compile_triggers(by_long_word, first_id=len(quick) + len(slow)),
-        "triggered": [tuple(ids) for own in (quick, slow, by_long_word) for ids in own.values()],
+        "triggered": [tuple(ids) for group in (quick, slow, by_long_word) for ids in group.values()],
         "words": table,
         "word_database": triggers.compile_patterns([search_pattern(entry) for entry in table]),
         "label_database": triggers.compile_patterns([search_pattern(table[number]) for number in labels], labels),

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any, Literal, NamedTuple
 
 from privsieve.detect.text.candidates import Window
-from privsieve.detect.text.languages import regions_of
+from privsieve.detect.text.languages import ALL_REGIONS, regions_of
 from privsieve.detect.text.patterns import Pattern, compiled
 
 Kind = Literal["toll_free", "mobile", "other"]
@@ -116,6 +116,12 @@ def spellings(number: Number) -> list[str]:
     plan = _plan(number.region)
     digits = number.e164.removeprefix(f"+{plan.code}") if plan else ""
     return [digits, plan.trunk + digits] if plan else []
+
+
+def load_usual_plans() -> None:
+    """For a process whose forks will need them."""
+    for plan in filter(None, map(_plan, ALL_REGIONS)):
+        plan.number("0" * max(plan.lengths))
 
 
 @cache

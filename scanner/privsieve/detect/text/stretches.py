@@ -5,12 +5,20 @@ import string
 import numpy as np
 
 from privsieve.core.batch import Batch, Positions
-from privsieve.resources.kernel_parts import LOADED, WIDTH, Bytes, Integers, bytes_between, count_bits, goes_on
+from privsieve.resources.kernel_parts import (
+    ALL_BITS,
+    LOADED,
+    WIDTH,
+    Bytes,
+    Integers,
+    bytes_between,
+    count_bits,
+    goes_on,
+)
 from privsieve.resources.kernels import Kernel
 
 _IN_A_TOKEN = bytes(chr(byte) in string.ascii_letters + string.digits + "_+/=.~%-" for byte in range(256))
 _COLUMNS = 6
-_ALL = 2**WIDTH - 1
 
 
 def code_points_at(batch: Batch, values: Positions, ends: Positions) -> tuple[Positions, Positions]:
@@ -55,7 +63,7 @@ def _after_character(data: Bytes, byte: int) -> int:
 def _characters(data: Bytes, size: int, start: int, end: int) -> int:
     total, place = end - start, start
     while place < end and place + LOADED <= size:
-        total -= count_bits(bytes_between(data, place, 0x80, 0xBF) & _ALL >> max(place + WIDTH - end, 0))
+        total -= count_bits(bytes_between(data, place, 0x80, 0xBF) & ALL_BITS >> max(place + WIDTH - end, 0))
         place += WIDTH
     for byte in range(place, end):
         total -= goes_on(data[byte])

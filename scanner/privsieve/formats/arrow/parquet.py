@@ -71,7 +71,8 @@ def _write(shard: Shard, reviser: Reviser, create: CreateOutput) -> None:
                 batch = with_schema(chunk.revised(changes), schema)
                 dropped = sorted(row for row, record in changes.items() if not record)
                 while ends and ends[0] <= chunk.rows.stop:
-                    kept = ends[0] - chunk.rows.start - bisect_left(dropped, ends.popleft())
+                    end = ends.popleft()
+                    kept = end - chunk.rows.start - bisect_left(dropped, end)
                     pending.append(batch.slice(written, kept - written))
                     close_row_group()
                     written = kept
@@ -146,7 +147,7 @@ def _reads(opened: _Opened) -> Iterator[tuple[list[int], int]]:
 
 
 def _is_short(column: pq.ColumnChunkMetaData) -> bool:
-    """As repeated values are once encoded. Trying a dictionary on the others takes a fifth of the time of writing."""
+    """As repeated values are once encoded. Trying a dictionary on the others only costs time."""
     return bool(column.total_uncompressed_size < _SHORT_VALUE * max(column.num_values, 1))
 
 

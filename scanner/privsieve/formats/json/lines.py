@@ -95,7 +95,9 @@ def read(shard: Shard) -> Iterator[_Lines]:
             files = [lines, *(LineBlock.of(list(islice(other, lines.size))) for other in companions)]
             if any(own.size < lines.size for own in files):
                 raise UnreadableShard(_UNEVEN)
-            yield _Lines(row, numbers, files)
+            chunk = _Lines(row, numbers, files)
+            chunk.rows_are_lines = _has_lines(shard) and (not numbers or numbers[-1] == chunk.rows.stop)
+            yield chunk
             row += lines.size
         if any(True for other in companions for _ in other):
             raise UnreadableShard(_UNEVEN)
@@ -109,8 +111,12 @@ def write(shard: Shard, reviser: Reviser, create: CreateOutput) -> None:
                 sink.write(content)
 
 
+def _has_lines(shard: Shard) -> bool:
+    return shard.name.lower().endswith(_SUFFIXES)
+
+
 def _line_numbers(shard: Shard) -> Iterator[int]:
-    if shard.name.lower().endswith(_SUFFIXES):
+    if _has_lines(shard):
         with streams.open_input(shard.files[0]) as source:
             yield from (number for numbers, _ in filled_lines(source) for number in numbers)
 

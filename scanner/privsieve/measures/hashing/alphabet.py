@@ -1,11 +1,16 @@
 """How each character counts when text is cut into words, whatever its case, accents or Unicode form."""
 
+import hashlib
+import io
 import unicodedata
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from privsieve.resources.cache import cached
 
 NORMALISATION = "nfkd-casefold-unaccented/1"
 """Stored in indexes. Any change to how text becomes hashes needs a new name."""
@@ -38,6 +43,17 @@ class Alphabet(NamedTuple):
 
 @cache
 def alphabet() -> Alphabet:
+    """Stored, since it takes a look at every letter of Unicode."""
+
+    def make() -> bytes:
+        np.savez(stored := io.BytesIO(), *_worked_out())
+        return stored.getvalue()
+
+    name = f"alphabets/{unicodedata.unidata_version}-{hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:16]}"
+    return cached(name, make, lambda stored: Alphabet(*np.load(io.BytesIO(stored)).values()))
+
+
+def _worked_out() -> Alphabet:
     kinds = np.zeros(TABLE_SIZE, np.uint8)
     scales, shifts = np.full(TABLE_SIZE, RADIX, np.uint64), np.arange(TABLE_SIZE, dtype=np.uint64)
     weights = np.ones(TABLE_SIZE, np.float32)
