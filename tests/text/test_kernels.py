@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from privsieve.core.batch import Batch
 from privsieve.detect import long_runs, narrowing
+from privsieve.detect.text import view
 from privsieve.detect.text.folded_bytes import Letters, folded_around
 from privsieve.detect.text.folding import fold
 from privsieve.detect.text.packs import Pack
@@ -24,6 +25,7 @@ from privsieve.resources import kernel_parts, kernels
 from privsieve.resources.kernels import Kernel
 
 PIECES = ["a", "F", "7", " ", "-", "=", "\0", "é", "я", "٣", "５", "Ａ", "–", "ー", "語", "😀", "\ud800", "ab12" * 9]
+PIECES += ["%", "%4a", "&amp;", "&#64;", "\\n"]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=120).map("".join)
 TEXTS = st.lists(TEXT, min_size=1, max_size=4)
 
@@ -108,7 +110,12 @@ def test_letters_lead_back_to_their_text(text, times, data):
     found = Letters.of(text := text * times)
     assert found.letters.decode() == re.sub(r"[^a-z0-9\0]", "", fold(text).lower())
     assert found.may_hold_a_digest == bool(re.search("[0-9a-fA-F]{32}", text))
+    assert found.may_hold_an_escape or view.unescaped(text).text == text
     start = data.draw(st.integers(0, len(found.letters)))
+    cores = [found.letters[start : start + data.draw(st.integers(0, 70))] + more for more in (b"7", b"", b"fa")]
+    for some in (cores[:1], cores[1:2], cores[::2]):
+        sought = b"".join(core + b" " for core in some)
+        assert Letters.of(text, sought).holds_a_core == any(core in found.letters for core in some)
     [(first, last)] = found.spans_holding([(start, start + 5)])
     assert len(Letters.of(text[:first]).letters) <= start
     assert len(Letters.of(text[:last]).letters) >= min(start + 5, len(found.letters))

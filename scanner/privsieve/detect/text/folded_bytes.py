@@ -8,13 +8,14 @@ import numpy as np
 from privsieve.core.batch import Batch, Positions
 from privsieve.detect.text.folding import FOLDED, HYPHENS_AFTER_A_DIGIT
 from privsieve.detect.text.patterns import CodePoints
-from privsieve.resources.kernel_parts import Bytes, Integers, goes_on
+from privsieve.resources.kernel_parts import LOADED, WIDTH, Bytes, Integers, bytes_between, first_bit, goes_on
 from privsieve.resources.kernels import Kernel
 
 _AFTER_A_DIGIT = 0x80
 _DROPPED, _MAY_FOLD = 0x80, 0x81
 _SHORTEST_DIGEST, _BLOCK = 32, 256
-_ZERO, _NINE, _F = b"09f"
+_SPACE, _HASH, _PERCENT, _AMPERSAND, _BACKSLASH, _ZERO, _NINE, _CAPITAL_A, _CAPITAL_F, _A, _F = b" #%&\\09AFaf"
+_PADDING = b" " * LOADED
 _GAP = 4
 """NULs between two stretches, which no sign of a number spans."""
 
@@ -52,17 +53,21 @@ class Letters(NamedTuple):
     """The ASCII letters and digits of a text, folded and in lower case. NULs stay, to keep strings apart."""
 
     letters: bytes
+    holds_a_core: bool
+    may_hold_an_escape: bool
     may_hold_a_digest: bool
     utf8: bytes
     counts: Positions
     """For each block of `utf8`, the letters before it."""
 
     @classmethod
-    def of(cls, text: str) -> "Letters":
-        utf8 = text.encode("utf-8", "surrogatepass")
-        letters, counts = np.empty(len(utf8) + 1, np.uint8), np.empty(len(utf8) // _BLOCK + 1, np.int64)
-        size = _letters(utf8, len(utf8), _AS_LETTER, _FORMS, letters, counts)
-        return cls(letters[: size >> 1].tobytes(), bool(size & 1), utf8, counts)
+    def of(cls, text: str, cores: bytes = b"") -> "Letters":
+        """`cores` are letters to look for, each with a space after it."""
+        utf8 = text.encode("utf-8", "surrogatepass") + _PADDING
+        size = len(utf8) - LOADED
+        letters, counts = np.empty(size + LOADED, np.uint8), np.empty(size // _BLOCK + 1, np.int64)
+        found = _letters(utf8, size, _AS_LETTER, _FORMS, cores, len(cores), letters, counts)
+        return cls(letters[: found >> 3].tobytes(), found & 4 > 0, found & 2 > 0, found & 1 > 0, utf8, counts)
 
     def spans_holding(self, spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
         """Disjoint spans of the text that hold these sorted spans of its letters."""
@@ -142,9 +147,48 @@ def _fold_around(
     return written + 1
 
 
+def _holds(letters: Bytes, size: int, cores: Bytes, start: int, length: int) -> bool:
+    if not length:
+        return True
+    first, last = cores[start], cores[start + length - 1]
+    for at in range(0, size - length + 1, WIDTH):
+        places = bytes_between(letters, at, first, first) & bytes_between(letters, at + length - 1, last, last)
+        while places:
+            place, places, same = at + first_bit(places), places & places - 1, 0
+            while place + length <= size and same < length and letters[place + same] == cores[start + same]:
+                same += 1
+            if same == length:
+                return True
+    return False
+
+
+def _signs(data: Bytes, size: int) -> int:
+    """2 if an escape may start somewhere, and 1 more if enough bytes in a row are hexadecimal."""
+    escapes = digests = 0
+    for at in range(0, size, WIDTH - _SHORTEST_DIGEST + 1):
+        hexadecimal = bytes_between(data, at, _CAPITAL_A, _CAPITAL_F) | bytes_between(data, at, _A, _F)
+        hexadecimal |= bytes_between(data, at, _ZERO, _NINE)
+        escapes |= bytes_between(data, at, _PERCENT, _PERCENT) & hexadecimal >> 1 & hexadecimal >> 2
+        escapes |= bytes_between(data, at, _AMPERSAND, _AMPERSAND) & bytes_between(data, at, _HASH, 0xFF) >> 1
+        escapes |= bytes_between(data, at, _BACKSLASH, _BACKSLASH)
+        for shift in (1, 2, 4, 8, _SHORTEST_DIGEST - 16):
+            hexadecimal &= hexadecimal >> shift
+        digests |= hexadecimal
+    return 2 * (escapes != 0) + (digests != 0)
+
+
 @Kernel
-def _letters(data: Bytes, size: int, as_letter: Bytes, forms: Bytes, letters: Bytes, counts: Integers) -> int:
-    """Twice their number, and 1 more if enough bytes in a row are hexadecimal."""
+def _letters(
+    data: Bytes,
+    size: int,
+    as_letter: Bytes,
+    forms: Bytes,
+    cores: Bytes,
+    cores_size: int,
+    letters: Bytes,
+    counts: Integers,
+) -> int:
+    """Eight times their number, with 4 more if they hold a core, and with the `_signs`."""
     written = 0
     for block in range(size // _BLOCK + 1):
         counts[block] = written
@@ -155,12 +199,9 @@ def _letters(data: Bytes, size: int, as_letter: Bytes, forms: Bytes, letters: By
                 letter = as_letter[form] if 0 < form < _AFTER_A_DIGIT else _DROPPED
             letters[written] = letter
             written += letter != _DROPPED  # a branch here would mostly be guessed wrong
-    first = 0
-    while first + _SHORTEST_DIGEST <= size:
-        last = first + _SHORTEST_DIGEST - 1
-        while last >= first and _ZERO <= as_letter[data[last]] <= _F:
-            last -= 1
-        if last < first:
-            return 2 * written + 1
-        first = last + 1
-    return 2 * written
+    start, holds = 0, False
+    for stop in range(cores_size):
+        if cores[stop] == _SPACE:
+            holds = holds or _holds(letters, written, cores, start, stop - start)
+            start = stop + 1
+    return 8 * written + 4 * holds + _signs(data, size)

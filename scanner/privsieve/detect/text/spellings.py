@@ -48,18 +48,15 @@ class Spellings:
 
     def _searches(self, text: str) -> list[Iterator[Place]]:
         """The exact searches that the native test cannot rule out. None has begun."""
-        letters = Letters.of(text)
-        searches = [self._written_near_cores(text, letters)] if self._has_core(letters) else []
-        plain = view.unescaped(text) if "%" in text or "&" in text or "\\" in text else None
-        if plain and plain.text != text and self._has_core(unescaped := Letters.of(plain.text)):
+        letters = Letters.of(text, self._sought)
+        searches = [self._written_near_cores(text, letters)] if letters.holds_a_core else []
+        plain = view.unescaped(text) if letters.may_hold_an_escape else None
+        if plain and plain.text != text and (unescaped := Letters.of(plain.text, self._sought)).holds_a_core:
             found = self._written_near_cores(plain.text, unescaped)
             searches.append((*plain.span(start, end), value) for start, end, value in found)
         if letters.may_hold_a_digest and (hashed := list(self._hashed_in(text))):
             searches.append(iter(hashed))
         return searches
-
-    def _has_core(self, letters: Letters) -> bool:
-        return len(self._cores) > _MOST_CORES or any(map(letters.letters.__contains__, self._cores))
 
     def _written_near_cores(self, text: str, letters: Letters) -> Iterator[Place]:
         if len(text) < _WORTH_NARROWING or len(self._cores) > _MOST_CORES or min(map(len, self._cores)) < SHORTEST:
@@ -93,6 +90,12 @@ class Spellings:
             else:
                 cores.update([_core(text) for text in writings(value) if len(text) >= SHORTEST])
         return cores
+
+    @cached_property
+    def _sought(self) -> bytes:
+        """The cores as `Letters` takes them. Only their openings are compared, so that time stays linear."""
+        few = self._cores if len(self._cores) <= _MOST_CORES else [b""]
+        return b"".join([core[:_LONGEST_KEY] + b" " for core in few])
 
     @cached_property
     def _forms(self) -> dict[str, list[tuple[str, Form, Value]]]:
