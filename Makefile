@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet
 # Compiling every module of PyTorch takes minutes, so each is compiled, and kept, when it is first imported.
-INSTALL := $(BIN)/python -m pip install --quiet --no-compile --editable
+INSTALL_EXTRA := $(INSTALL) --no-compile --editable
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo demo-full test lint benchmark
@@ -36,14 +37,15 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --upgrade pip
 
 $(VENV)/.core: pyproject.toml | $(BIN)/python
-	$(INSTALL) .
+	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q scanner
 	touch $@
 
-$(VENV)/.test: pyproject.toml scripts/install-spacy-model | $(BIN)/python
-	$(INSTALL) '.[test]'
+$(VENV)/.test: pyproject.toml scripts/install-spacy-model | $(VENV)/.core
+	$(INSTALL_EXTRA) '.[test]'
 	$(BIN)/python scripts/install-spacy-model
 	touch $@
 
-$(VENV)/.encoders $(VENV)/.benchmark: $(VENV)/.%: pyproject.toml | $(BIN)/python
-	$(INSTALL) '.[$*]'
+$(VENV)/.encoders $(VENV)/.benchmark: $(VENV)/.%: pyproject.toml | $(VENV)/.core
+	$(INSTALL_EXTRA) '.[$*]'
 	touch $@

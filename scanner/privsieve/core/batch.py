@@ -213,6 +213,8 @@ class Batch(Sequence[str]):
         is_wanted = np.zeros(len(self.value_fields), bool)
         is_wanted[values] = True
         indexes = is_wanted[self.values].nonzero()[0]
+        if len(indexes) == 1:
+            return {self.values.item(indexes.item()): indexes.tolist()}
         # One value may have thousands of holders, so they are grouped natively.
         indexes = indexes[self.values[indexes].argsort(kind="stable")]
         held, firsts = np.unique(self.values[indexes], return_index=True)

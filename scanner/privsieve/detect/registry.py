@@ -121,7 +121,8 @@ class Detectors:
 
 
 def findings_of(detector: TextDetector[Batch], batch: Batch) -> list[Finding]:
-    return [_in_text(batch, index, span, detector) for index, span in each(detector.find(batch))]
+    found = detector.find(batch)
+    return [_in_text(batch, index, span, detector) for index, span in each(found)] if found else []
 
 
 def _in_text(batch: Batch, index: int, span: Span, detector: TextDetector[Batch]) -> Finding:

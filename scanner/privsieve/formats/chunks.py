@@ -53,7 +53,8 @@ def _groups(rows: Iterable[tuple[Source, Item]]) -> Iterator[list[tuple[Source, 
     for source, item in rows:
         group.append((source, item))
         if isinstance(item, Record):
-            size += sum(map(len, item.texts)) + sum(len(picture.data) for picture in item.pictures) // 8
+            size += sum(map(len, item.texts))
+            size += sum(len(picture.data) for picture in item.pictures) // 8 if item.pictures else 0
         if size >= _CHARACTERS or len(group) >= _ITEMS:
             yield group
             group, size = [], 0

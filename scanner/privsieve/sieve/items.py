@@ -39,7 +39,7 @@ def chunks_of(item: object) -> Iterator[Chunk]:
 
 def revised(items: Iterable[object], reviser: Reviser) -> list[object]:
     """None stands for an item that is dropped."""
-    if isinstance(items, str | bytes | Mapping) or _is_table(items):
+    if not isinstance(items, list) and (isinstance(items, str | bytes | Mapping) or _is_table(items)):
         raise UsageError("clean_many takes a list of items; for a single one, use clean")
     listed = list(items)
     results = [_revised_table(item, reviser) if _is_table(item) else None for item in listed]

@@ -94,13 +94,13 @@ class Sieve:
 
     def clean_many(self, many: Iterable[Item]) -> list[Item | None]:
         """The same for each of several, in less time."""
-        return cast(list[Item | None], items.revised(many, self._changes))
+        return cast("list[Item | None]", items.revised(many, self._changes))
 
     def _examine(self, chunk: Chunk) -> tuple[ByRow, ByRow]:
         batch, found = self.scan(chunk.batch())
         if batch.broken:
             raise UnreadableRecord(f"{batch.broken[0].place} cannot be scanned: {batch.broken[0].cause}")
-        return found, self.screen(batch, found, Notes())
+        return found, self.screen(batch, found, Notes()) if self.lists_identity else {}
 
     def _changes(self, chunk: Chunk) -> Changes:
         found, listed = self._examine(chunk)

@@ -56,6 +56,8 @@ class OptOutSignals:
 
 
 def _pages(batch: Batch) -> list[int]:
+    if b"<" not in batch.utf8:
+        return []
     data, openings = np.frombuffer(batch.utf8, np.uint8), batch.starts[:-1]
     if not len(values := _MAY_START_A_PAGE[data[openings]].nonzero()[0]):
         return []
