@@ -4,6 +4,8 @@ One kernel picks the few stretches in which they can match. A trigger is narrowe
 here, so one that is changed in a pack costs time, but loses nothing.
 """
 
+import re
+
 from privsieve.detect.narrowing import SLACK, Narrowed
 from privsieve.detect.text.readings import encoded, markup, tables
 from privsieve.resources.kernel_parts import LOADED, WIDTH, Bytes, Integers, add_span, bytes_between, first_bit
@@ -11,6 +13,8 @@ from privsieve.resources.kernels import Kernel
 
 _TWELVE_WORDS = r"""[\n\x00"':=] ?(?:[a-z]{3,8} ){11}[a-z]{3,8}\b"""
 SLOW_TRIGGERS = (_TWELVE_WORDS, tables.TWO_ROWS, *encoded.TRIGGERS, markup.UTF_16)
+_CHANGES_THE_REST = re.compile(r"\(\?[a-z-]+\)|\\\|")
+"""A flag, or a bar that is no alternative."""
 
 _NUL, _TAB, _FEED, _SPACE, _QUOTE, _APOSTROPHE, _COMMA, _COLON, _SEMICOLON, _EQUALS, _BAR = b"\0\t\n \"',:;=|"
 _ZERO, _A, _Z = b"0az"
@@ -26,7 +30,7 @@ _ENDS_A_CELL = bytes(byte in b"\0\n,;\t|" for byte in range(256))
 def apart(trigger: str) -> tuple[str, str]:
     """What is to be sought everywhere, and what in the narrowed text. One may be empty."""
     for slow in SLOW_TRIGGERS:
-        if trigger == slow or (trigger.endswith(f"|{slow}") and "(?i)" not in trigger):
+        if trigger == slow or (trigger.endswith(f"|{slow}") and not _CHANGES_THE_REST.search(trigger)):
             return trigger[: -len(slow) - 1], slow
     return trigger, ""
 
