@@ -1,6 +1,8 @@
 """Verdicts, settings, budgets and the cache."""
 
 import json
+import subprocess
+import sys
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -37,6 +39,20 @@ def test_lines_are_true_with_and_without_empty_ones(repo, monkeypatch, empty_aft
     repo.write("a.jsonl", "".join(rows[:empty_after] + ["\n", *rows[empty_after:]] * bool(empty_after)))
     for _ in ("scanned", "from the cache"):
         assert [violation.line for violation in verdict(repo).violations] == lines
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.parquet"])
+def test_no_thread_of_arrow_is_left_to_abort_the_exit(repo, name):
+    if name.endswith(".jsonl"):
+        repo.write(name, [{"text": EMAIL}])
+    else:
+        pq.write_table(pa.table({"text": [EMAIL]}), repo.root / name)
+    script = (
+        "import psutil, pyarrow as pa, privsieve; pa.array([1]); threads = psutil.Process().num_threads;"
+        "before = threads(); privsieve.check(privsieve.Job(inputs='.'), root='.'); print(threads() - before)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=repo.root, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "0\n")
 
 
 def test_what_the_policy_keeps_passes(repo):

@@ -65,17 +65,21 @@ class Workspace:
             writer.write_table(content)
 
     def read_table(self, table: str, name: str, columns: list[str] | None = None) -> pa.Table:
-        import pyarrow.parquet as pq
-
-        with storage.open_read(self.table_url(table, name)) as source:
-            return pq.ParquetFile(source).read(columns, use_threads=False)
+        with self._open_table(table, name) as file:
+            return file.read(columns, use_threads=False)
 
     def table_batches(self, table: str, name: str, columns: list[str] | None = None) -> Iterator[pa.RecordBatch]:
         """A table in pieces, for one that may not fit in memory."""
+        with self._open_table(table, name) as file:
+            yield from file.iter_batches(8192, columns=columns, use_threads=False)
+
+    @contextmanager
+    def _open_table(self, table: str, name: str) -> Iterator[Any]:
         import pyarrow.parquet as pq
 
         with storage.open_read(self.table_url(table, name)) as source:
-            yield from pq.ParquetFile(source).iter_batches(8192, columns=columns, use_threads=False)
+            # Arrow would read ahead in a thread. If that lets go of the file while Python exits, the process aborts.
+            yield pq.ParquetFile(source, pre_buffer=False)
 
     def prune(self, folder: str, keep: Collection[str], suffix: str = ".parquet") -> None:
         """Delete what a step stored in an audit folder for names other than these."""

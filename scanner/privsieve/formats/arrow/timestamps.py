@@ -17,7 +17,10 @@ def int96_unit(source: BinaryIO, metadata: pq.FileMetaData) -> str:
     """The unit in which no value changes. In nanoseconds, dates outside 1677 to 2262 wrap around."""
     if not (columns := int96_columns(metadata)):
         return "ns"
-    readers = (pq.ParquetFile(source, metadata=metadata, coerce_int96_timestamp_unit=u).reader for u in ("us", "ns"))
+    readers = (
+        pq.ParquetFile(source, metadata=metadata, pre_buffer=False, coerce_int96_timestamp_unit=u).reader
+        for u in ("us", "ns")
+    )
     is_far = is_fine = False
     groups = range(metadata.num_row_groups)
     for batches in zip(*(reader.iter_batches(2**16, groups, columns, False) for reader in readers), strict=True):
