@@ -66,6 +66,15 @@ def test_a_surrogate_has_its_kinds_shape_and_is_no_finding(sieve, seed):
         assert not is_surrogate(plain.find(sentence.format(value))[0].type, value)
 
 
+def test_no_surrogate_passes_a_checksum_by_chance(sieve):
+    """About one in a hundred would, and the rescan would then replace it."""
+    rng = random.Random(0)
+    chosen = [case for _ in range(600) for case in cases(rng) if case[0].startswith(("Card", "IBAN"))]
+    cleaned = sieve.clean_many([sentence.format(value) for sentence, value, _ in chosen])
+    for (sentence, _, shape), text in zip(chosen, cleaned, strict=True):
+        assert re.fullmatch(sentence.replace("{}", shape), text)
+
+
 def test_one_value_gets_one_surrogate_in_any_spelling_and_under_one_key(sieve, policy, tmp_path):
     texts = ["Call (503) 284-6159.", "Phone: +1 503 284 6159", "Tel. 503.284.6159"]
     assert len({re.sub(r"\D", "", text)[-10:] for text in sieve.clean_many(texts)}) == 1

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
-from itertools import count
+from itertools import count, filterfalse
 from string import ascii_lowercase, digits
+
+from stdnum import iban
 
 from privsieve.core.findings import Finding
 from privsieve.detect.text import regions, stand_ins
@@ -19,6 +21,7 @@ _NETWORKS = ("192.0.2", "198.51.100", "203.0.113")
 _AREA_CODES = ("202", "206", "212", "213", "303", "305", "312", "404", "415", "503", "512", "617", "702", "808")
 _NUMBERS = [str(number) for number in range(1, 255)]
 _SHORTEST_NUMBER = ZEROS + FREE_DIGITS + SIGN_DIGITS
+_CARD_LENGTHS = range(12, 20)
 _PREFIX_PIECE = re.compile(r"([A-Za-z]+)[^A-Za-z0-9]+")
 
 
@@ -75,12 +78,19 @@ def _card(text: str, seed: str) -> str:
     """The first digit, which tells the network, stays."""
     own = _digits_of(text)
     numbers = (own[:1] + "".join(drawn(other, [digits] * max(len(own) - 1, 12))) for other in _seeds(seed))
-    return _laid_out(text, next(number for number in numbers if not passes_luhn(number)))
+    return _laid_out(text, next(filterfalse(_holds_a_card, numbers)))
+
+
+def _holds_a_card(number: str) -> bool:
+    """The groups at either end may be read as a shorter one."""
+    ends = (part for length in _CARD_LENGTHS for part in (number[:length], number[-length:]))
+    return passes_luhn(number) or any(map(passes_luhn, ends))
 
 
 def _iban(text: str, seed: str) -> str:
-    """No IBAN has the check digits 00."""
-    return re.sub(r"\d\d", "00", text[:2] + _scrambled(text[2:], seed), count=1)
+    """No IBAN has the check digits 00, but they pass the checksum wherever 97 would."""
+    numbers = (re.sub(r"\d\d", "00", text[:2] + _scrambled(text[2:], other), count=1) for other in _seeds(seed))
+    return next(number for number in numbers if not iban.is_valid(re.sub(r"\W", "", number), check_country=False))
 
 
 def _id_number(text: str, seed: str, check: str | None) -> str:
