@@ -75,9 +75,9 @@ def _ip_address(text: str, seed: str) -> str:
 
 
 def _card(text: str, seed: str) -> str:
-    """The first digit, which tells the network, stays."""
+    """The first digit, which tells the network, stays. No other is 0, with which a phone number could start."""
     own = _digits_of(text)
-    numbers = (own[:1] + "".join(drawn(other, [digits] * max(len(own) - 1, 12))) for other in _seeds(seed))
+    numbers = (own[:1] + "".join(drawn(other, [digits[1:]] * max(len(own) - 1, 12))) for other in _seeds(seed))
     return _laid_out(text, next(filterfalse(_holds_a_card, numbers)))
 
 
