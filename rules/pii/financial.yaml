@@ -19,10 +19,12 @@ rules:
     examples:
       - 'Pay with [[{luhn:4716 #### #### ####}]] 09/28'
       - 'Amex: [[{luhn:37## ###### #####}]]'
+      - "Typed in four boxes:\n[[{luhn:4716\n####\n####\n####}]]\nThanks"
       - 卡号[[{luhn:6222###############}]]
     near_misses:
       - 'Tracking number: {luhn:4716############}'
       - 'x = 0.{luhn:4716############}'
+      - "Code points:\n4701\n{luhn:4716\n####\n####\n####}\n5230"
       - Use the test card 4242 4242 4242 4242
 
   - id: iban

@@ -39,6 +39,8 @@ rules:
       - password = form.password1
       - '"password": "your_password_here"'
       - PWD=/home/build/run7
+      - '#define TLS1_CK_PSK_WITH_AES_256_CCM 0x0300C0A5'
+      - 'SRP_user_pwd *SRP_VBASE_get1_by_user(SRP_VBASE *vb, char *name);'
 
   - id: password-argument
     type: PASSWORD

@@ -163,7 +163,7 @@ def _is_strong(value: str) -> bool:
 
 def _is_technical(value: str) -> bool:
     return looks.is_compound_name(value) or bool(
-        re.fullmatch(r"[A-Za-z_]+\d|#[0-9a-fA-F]+|[a-z_.-]+=.*|.*==.*|\W.*\W", value)
+        re.fullmatch(r"[A-Za-z_]+\d|0x[0-9a-fA-F]{1,8}|\*+\w+\(.*|#[0-9a-fA-F]+|[a-z_.-]+=.*|.*==.*|\W.*\W", value)
     )
 
 
