@@ -139,5 +139,5 @@ def test_time_is_linear(fast, piece):
         fast.hits(batch)
         return time.process_time() - start
 
-    seconds(20_000)  # a kernel may be compiled. The timed size would be remembered, and so take no time.
+    seconds(41_000)  # compiles every kernel that the timed size needs. That size itself would be remembered.
     assert seconds(40_000) < 20 * seconds(5_000) + 0.1
